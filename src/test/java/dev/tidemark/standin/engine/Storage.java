@@ -2,6 +2,9 @@ package dev.tidemark.standin.engine;
 
 import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 import org.h2.engine.IsolationLevel;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
@@ -21,6 +24,7 @@ final class Storage {
     private final AtomicLong trees = new AtomicLong();
     private final RowLocks locks = new RowLocks();
     private final Object commitOrder = new Object();
+    private final ReadWriteLock undoing = new ReentrantReadWriteLock();
 
     Storage() {
         transactions.init();
@@ -38,6 +42,28 @@ final class Storage {
 
     org.h2.mvstore.tx.Transaction begin(IsolationLevel isolation) {
         return transactions.begin((map, key, existing, restored) -> {}, 0, 0, isolation);
+    }
+
+    <T> T write(Supplier<T> write) {
+        undoing.readLock().lock();
+        try {
+            return write.get();
+        } finally {
+            undoing.readLock().unlock();
+        }
+    }
+
+    /**
+     * Nothing is written meanwhile. H2 puts a row back a second time if another commit interrupts its step, which would
+     * erase a write that had come in between.
+     */
+    void undo(Runnable rollback) {
+        undoing.writeLock().lock();
+        try {
+            rollback.run();
+        } finally {
+            undoing.writeLock().unlock();
+        }
     }
 
     RowLocks locks() {

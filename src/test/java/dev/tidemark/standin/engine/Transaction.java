@@ -187,12 +187,12 @@ final class Transaction {
     }
 
     void rollbackTo(Mark mark) {
-        stored.rollbackToSavepoint(mark.storage());
+        server.storage().undo(() -> stored.rollbackToSavepoint(mark.storage()));
         logged.subList(mark.logged(), logged.size()).clear();
     }
 
     void rollback() {
-        stored.rollback();
+        server.storage().undo(stored::rollback);
         end();
     }
 
@@ -232,7 +232,7 @@ final class Transaction {
             synchronized (table) {
                 if (table.hasOneWriter()
                         || !RowLocks.isHeldAgainst(stored.getId(), tree.map().get(key))) {
-                    return write.apply(open(tree));
+                    return server.storage().write(() -> write.apply(open(tree)));
                 }
             }
             server.storage().locks().await(stored.getId(), tree, key, patience);
