@@ -1,6 +1,7 @@
 package dev.tidemark;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,8 @@ final class SendWatchdog implements Runnable {
     private static final Duration REPEAT_EVERY = Duration.ofMinutes(1);
 
     private final Supplier<RecordQueue.Flow> flow;
-    private final Set<String> provenTopics = ConcurrentHashMap.newKeySet();
+    private final Set<String> polledTopics = new HashSet<>();
+    private final Set<String> unprovenTopics = ConcurrentHashMap.newKeySet();
     private volatile List<String> lastTopics = List.of();
 
     SendWatchdog(Supplier<RecordQueue.Flow> flow) {
@@ -32,13 +34,15 @@ final class SendWatchdog implements Runnable {
         if (!records.isEmpty()) {
             Set<String> topics = new LinkedHashSet<>();
             records.forEach(record -> topics.add(record.topic()));
+            topics.stream().filter(polledTopics::add).forEach(unprovenTopics::add);
             lastTopics = List.copyOf(topics);
         }
     }
 
     void acknowledged(SourceRecord record) {
-        if (!provenTopics.contains(record.topic())) {
-            provenTopics.add(record.topic());
+        // Mostly there is none, which spares the producer's thread from fetching the record out of memory.
+        if (!unprovenTopics.isEmpty()) {
+            unprovenTopics.remove(record.topic());
         }
     }
 
@@ -81,9 +85,7 @@ final class SendWatchdog implements Runnable {
     }
 
     private String suspects() {
-        List<String> unproven = lastTopics.stream()
-                .filter(topic -> !provenTopics.contains(topic))
-                .toList();
+        List<String> unproven = lastTopics.stream().filter(unprovenTopics::contains).toList();
         return String.join(" or ", unproven.isEmpty() ? lastTopics : unproven);
     }
 }

@@ -87,9 +87,9 @@ public record ConnectionSettings(
         // The most that an encrypted connection allows is 16,383.
         all.put("packetSize", "16000");
         // No call may hang: a slow statement is cancelled, and a peer that does not answer even that is dropped.
+        // cancelQueryTimeout would drop it at the same moment, but sets a timer for every packet that is read.
         all.put("loginTimeout", "15");
         all.put("queryTimeout", seconds(queryTimeout));
-        all.put("cancelQueryTimeout", seconds(CANCEL_TIMEOUT));
         all.put("socketTimeout", Long.toString(queryTimeout.plus(CANCEL_TIMEOUT).toMillis()));
         all.putAll(driver);
         Properties properties = new Properties();

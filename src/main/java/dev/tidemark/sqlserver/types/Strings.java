@@ -17,8 +17,8 @@ final class Strings {
     private Strings() {}
 
     static @Nullable String readUnicode(ResultSet row, int column) throws SQLException {
-        String text = row.getString(column);
-        return text == null || isIntact(text) ? text : codeUnits(ByteBuffer.wrap(row.getBytes(column)));
+        byte[] bytes = row.getBytes(column);
+        return bytes == null ? null : codeUnits(ByteBuffer.wrap(bytes));
     }
 
     static @Nullable String readCodePage(ResultSet row, int column) throws SQLException, UndecodableException {
@@ -30,7 +30,12 @@ final class Strings {
 
     /** An nvarchar is any run of UTF-16 code units, such as the half of an emoji that {@code LEFT} leaves. */
     static String codeUnits(ByteBuffer bytes) {
-        return bytes.order(ByteOrder.LITTLE_ENDIAN).asCharBuffer().toString();
+        char[] units = new char[bytes.remaining() / Character.BYTES];
+        bytes.order(ByteOrder.LITTLE_ENDIAN);
+        for (int at = 0; at < units.length; at++) {
+            units[at] = bytes.getChar(bytes.position() + at * Character.BYTES);
+        }
+        return new String(units);
     }
 
     static String decode(ByteBuffer bytes, Charset charset) throws UndecodableException {
