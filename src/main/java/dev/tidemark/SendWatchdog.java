@@ -85,7 +85,8 @@ final class SendWatchdog implements Runnable {
     }
 
     private String suspects() {
-        List<String> unproven = lastTopics.stream().filter(unprovenTopics::contains).toList();
+        List<String> unproven =
+                lastTopics.stream().filter(unprovenTopics::contains).toList();
         return String.join(" or ", unproven.isEmpty() ? lastTopics : unproven);
     }
 }

@@ -15,6 +15,7 @@ class SendWatchdogTest {
 
     @Test
     void aWorkerThatStopsPollingIsStuckOnTheTopicThatNeverTookARecord() {
+        watchdog.polled(List.of(record("old")));
         watchdog.acknowledged(record("old"));
         watchdog.polled(List.of(record("old"), record("new")));
 

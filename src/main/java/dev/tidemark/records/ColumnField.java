@@ -20,21 +20,31 @@ record ColumnField(
         Mask.@Nullable Rule mask,
         @Nullable Object placeholder) {
 
+    private enum Missing {
+        OLD_VALUE
+    }
+
+    /** This and the next two choose a value for {@link #encode}. */
     @Nullable
     Object newValue(@Nullable Object[] row) {
-        return encode(row[index]);
+        Object value = row[index];
+        if (value instanceof Values.Unreadable unreadable) {
+            String reason = unreadable.reason();
+            throw new BadValueException(reason.endsWith(".") ? reason : reason + '.');
+        }
+        return value;
     }
 
     @Nullable
     Object deletedValue(@Nullable Object[] row) {
-        Object value = row[index];
+        Object value = newValue(row);
         if (value != null || !column.type().neverKeepsOldValue()) {
-            return encode(value);
+            return value;
         }
         if (placeholder == null) {
             throw new BadValueException("it is in the key, and SQL Server keeps no old value of its type.");
         }
-        return placeholder;
+        return Missing.OLD_VALUE;
     }
 
     /**
@@ -52,10 +62,10 @@ record ColumnField(
         return omitted ? newValue(after) : deletedValue(before);
     }
 
-    private @Nullable Object encode(@Nullable Object value) {
-        if (value instanceof Values.Unreadable unreadable) {
-            String reason = unreadable.reason();
-            throw new BadValueException(reason.endsWith(".") ? reason : reason + '.');
+    @Nullable
+    Object encode(@Nullable Object value) {
+        if (value == Missing.OLD_VALUE) {
+            return placeholder;
         }
         if (mask != null && value instanceof byte[]) {
             // The limit is on what is sent, which is text in some binary modes.

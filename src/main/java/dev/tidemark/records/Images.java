@@ -8,21 +8,29 @@ import dev.tidemark.model.UndeliverableException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The Connect values of a row's fields. Rule 12: a value is exact, or the error names table, column and position. */
+/**
+ * The Connect values of a row's fields. Rule 12: a value is exact, or the error names table, column and position.
+ *
+ * <p>All of a row's values are chosen before any is encoded. They have left the processor's cache since their page was
+ * read, and a loop that does little else fetches them side by side.
+ */
 final class Images {
     private Images() {}
 
     static @Nullable Object[] copied(List<ColumnField> fields, CopiedRow row) {
         @Nullable Object[] values = new Object[fields.size()];
-        for (int at = 0; at < values.length; at++) {
-            try {
+        int at = 0;
+        try {
+            for (; at < values.length; at++) {
                 values[at] = fields.get(at).newValue(row.values());
-            } catch (BadValueException e) {
-                throw undeliverable(
-                        row.layout().table(), fields.get(at).column(), "in a row that the snapshot read", e);
             }
+            for (at = 0; at < values.length; at++) {
+                values[at] = fields.get(at).encode(values[at]);
+            }
+            return values;
+        } catch (BadValueException e) {
+            throw undeliverable(row.layout().table(), fields.get(at).column(), "in a row that the snapshot read", e);
         }
-        return values;
     }
 
     /** The row as it was ahead of an update or a delete. */
@@ -37,15 +45,19 @@ final class Images {
 
     private static @Nullable Object[] image(List<ColumnField> fields, Change change, boolean old) {
         @Nullable Object[] values = new Object[fields.size()];
-        for (int at = 0; at < values.length; at++) {
-            try {
+        int at = 0;
+        try {
+            for (; at < values.length; at++) {
                 values[at] = value(fields.get(at), change, old);
-            } catch (BadValueException e) {
-                String place = "in the change at (" + change.key() + ")";
-                throw undeliverable(change.layout().table(), fields.get(at).column(), place, e);
             }
+            for (at = 0; at < values.length; at++) {
+                values[at] = fields.get(at).encode(values[at]);
+            }
+            return values;
+        } catch (BadValueException e) {
+            String place = "in the change at (" + change.key() + ")";
+            throw undeliverable(change.layout().table(), fields.get(at).column(), place, e);
         }
-        return values;
     }
 
     private static @Nullable Object value(ColumnField field, Change change, boolean old) {

@@ -33,14 +33,14 @@ final class ChangePages {
     private final Map<String, ChangeStatements> statements = new HashMap<>();
     private final Set<String> withoutCommandId = new HashSet<>();
 
-    public ChangePages(Session session, Commits commits, ReadMode mode) {
+    ChangePages(Session session, Commits commits, ReadMode mode) {
         this.session = session;
         this.commits = commits;
         this.mode = mode;
     }
 
     /** See {@link dev.tidemark.capture.ChangeDatabase#page}. */
-    public Page read(ReadPlan plan, Position after, Lsn upTo, int maxRows, long maxBytes) {
+    Page read(ReadPlan plan, Position after, Lsn upTo, int maxRows, long maxBytes) {
         String instance = plan.layout().captureInstance();
         try {
             Gathered page = new Gathered(plan.layout(), maxRows, maxBytes);

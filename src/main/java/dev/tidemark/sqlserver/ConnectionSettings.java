@@ -34,6 +34,7 @@ public record ConnectionSettings(
         Duration lockTimeout) {
     private static final String URL = "jdbc:sqlserver://";
     private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(5);
+    private static final Pattern TIMEOUT = Pattern.compile("(?i)(socket|query)Timeout");
     private static final Pattern SECRET = Pattern.compile("(?i).*(password|secret|token)");
 
     /** The driver takes these, but does not list them. */
@@ -87,10 +88,13 @@ public record ConnectionSettings(
         // The most that an encrypted connection allows is 16,383.
         all.put("packetSize", "16000");
         // No call may hang: a slow statement is cancelled, and a peer that does not answer even that is dropped.
-        // cancelQueryTimeout would drop it at the same moment, but sets a timer for every packet that is read.
         all.put("loginTimeout", "15");
         all.put("queryTimeout", seconds(queryTimeout));
         all.put("socketTimeout", Long.toString(queryTimeout.plus(CANCEL_TIMEOUT).toMillis()));
+        if (driver.keySet().stream().anyMatch(TIMEOUT.asMatchPredicate())) {
+            // It costs a timer for every packet read, and with our own timeouts the socket's ends at the same moment.
+            all.put("cancelQueryTimeout", seconds(CANCEL_TIMEOUT));
+        }
         all.putAll(driver);
         Properties properties = new Properties();
         all.forEach((name, value) -> {

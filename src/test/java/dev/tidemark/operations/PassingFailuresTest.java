@@ -121,6 +121,17 @@ class PassingFailuresTest extends FaultScene {
     }
 
     @Test
+    void aServerThatAnswersNotEvenACancelIsDropped() {
+        startAndAwait("database.query.timeout.ms", "1000");
+        faults.freeze();
+        awaitState(stock, RETRYING);
+        faults.thaw();
+        insert("stock", 1, 1);
+
+        awaitSent(stock, "c 1");
+    }
+
+    @Test
     void aHugeBacklogAndAHugeCopyTakeTurnsWithASmallTable() {
         Table backlog = existing("backlog", 0);
         startAndAwait("max.batch.size", "50", "snapshot.fetch.size", "50");

@@ -8,7 +8,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** The driver puts U+FFFD where it cannot decode, so text that holds one is read again from its bytes. */
+/**
+ * The driver puts U+FFFD where it cannot decode. So Unicode is read from its bytes, which is also faster, and other text
+ * is read again from its bytes if it holds one.
+ */
 final class Strings {
     private static final char REPLACEMENT = '\uFFFD';
     private static final int FIRST_C1_CONTROL = 0x80;
