@@ -167,7 +167,7 @@ final class Joins {
                     .map(Term::test)
                     .toList();
             boolean repeated = (!first || scope.isNested()) && !level.correlated() && (seek == null || !seek.narrows());
-            Producer rows = seek == null ? level.origin().producer() : seek;
+            Producer rows = seek == null ? level.origin().producer() : first ? seek : seek.asInnerSource();
             feed = nested(feed, level, repeated ? remembered(rows, limits, seek == null) : rows, tests);
             presorted = first && seek != null ? seek.presorted() : presorted;
         }

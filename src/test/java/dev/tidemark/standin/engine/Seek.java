@@ -100,15 +100,29 @@ final class Seek implements Relation.Producer {
         return equalities.contains(limit) || ranges.contains(limit);
     }
 
-    @Override
-    public boolean offer(Frame frame, Predicate<Object[]> sink) {
+    /** The same rows, for a source that is read once for each outer row. */
+    Relation.Producer asInnerSource() {
+        return equalities.size() == tree.order().size() ? new RepeatedLookup(this, tree.order()) : this;
+    }
+
+    /** The values that the leading columns must equal. Null if one is NULL, which nothing equals. */
+    Object @Nullable [] prefix(Frame frame) {
         Object[] prefix = new Object[equalities.size()];
         for (int i = 0; i < prefix.length; i++) {
             Scalar value = equalities.get(i).value();
             prefix[i] = value == null ? null : value.value(frame);
             if (value != null && prefix[i] == null) {
-                return true;
+                return null;
             }
+        }
+        return prefix;
+    }
+
+    @Override
+    public boolean offer(Frame frame, Predicate<Object[]> sink) {
+        Object[] prefix = prefix(frame);
+        if (prefix == null) {
+            return true;
         }
         Bound[] range = {new Bound(prefix, -1), new Bound(prefix, 1)};
         for (Limit limit : ranges) {
