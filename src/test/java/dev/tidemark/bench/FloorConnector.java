@@ -3,6 +3,8 @@ package dev.tidemark.bench;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -190,13 +192,23 @@ public final class FloorConnector extends SourceConnector {
             row.getInt(5);
             row.getLong(6);
             row.getString(7);
-            row.getString(8);
+            unicode(row.getBytes(8));
             row.getString(9);
             row.getInt(10);
             row.getBigDecimal(11);
             row.getBoolean(12);
             row.getObject(13, LocalDateTime.class);
-            row.getString(14);
+            unicode(row.getBytes(14));
+        }
+
+        /** Cheaper than the driver's own decoding. */
+        private static String unicode(byte[] bytes) {
+            return bytes == null
+                    ? null
+                    : ByteBuffer.wrap(bytes)
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .asCharBuffer()
+                            .toString();
         }
 
         private Connection connect() throws SQLException {

@@ -16,22 +16,22 @@ import java.util.stream.Collectors;
 
 /** Warms contenders up, then measures them in turns, so that a slow spell of the machine falls on all alike. */
 final class Race {
-    /** No warm-up run begins later than this, or twice this on a new worker. */
-    private static final Duration WARM_UP = Duration.ofSeconds(12);
-
     /** A worker is warm once compiling takes no more than this share of its CPU time. */
-    private static final double JIT_SHARE = 0.15;
+    private static final double JIT_SHARE = 0.1;
 
     private final Rig rig;
     private final Results results;
     private final String scenario;
+    private final Duration warmUp;
     private final Set<Worker> warmWorkers;
     private final Set<String> warmPaths = new HashSet<>();
 
-    Race(Rig rig, Results results, String scenario, Set<Worker> warmWorkers) {
+    /** No warm-up run of a contender begins later than {@code warmUp} after its first. */
+    Race(Rig rig, Results results, String scenario, Duration warmUp, Set<Worker> warmWorkers) {
         this.rig = rig;
         this.results = results;
         this.scenario = scenario;
+        this.warmUp = warmUp;
         this.warmWorkers = warmWorkers;
     }
 
@@ -63,7 +63,7 @@ final class Race {
 
     private void warmUp(Contender contender, Function<Contender, Map<Metric, Double>> once) {
         boolean isNew = warmWorkers.add(rig.worker(contender));
-        long until = System.nanoTime() + WARM_UP.toNanos() * (isNew ? 2 : 1);
+        long until = System.nanoTime() + warmUp.toNanos();
         boolean cold;
         do {
             Map<Metric, Double> figures = once.apply(contender);

@@ -63,7 +63,8 @@ final class Scenarios {
         for (Scenario scenario : ALL) {
             if (options.only().isEmpty() || options.only().contains(scenario.name())) {
                 try {
-                    scenario.body().accept(this, new Race(rig, results, scenario.name(), warmWorkers));
+                    scenario.body()
+                            .accept(this, new Race(rig, results, scenario.name(), warmUp(scenario), warmWorkers));
                 } catch (RuntimeException | AssertionError failure) {
                     Progress.say(scenario.name() + " failed: " + Throwables.getStackTrace(failure));
                     results.byScenario().remove(scenario.name());
@@ -73,6 +74,12 @@ final class Scenarios {
             }
         }
         return failed;
+    }
+
+    /** The backlog comes first, on new workers, and its CPU times are targets. A small run warms up less. */
+    private Duration warmUp(Scenario scenario) {
+        int seconds = scenario.name().equals(BACKLOG) ? 120 : 40;
+        return Duration.ofSeconds(Math.max(seconds / 5, Math.min(seconds, options.scaled(seconds))));
     }
 
     private void backlog(Race race) {
@@ -95,10 +102,11 @@ final class Scenarios {
         Map<Contender, Work> work = Map.of(
                 small, oneTable().lastPartOfChanges(10), large, oneTable().allChanges());
         race.run(List.of(large, small), contender -> {
-            GcLog log = new GcLog(rig.worker(contender).process());
-            Map<Metric, Double> figures = new Drain(rig, contender, work.get(contender)).run();
-            log.mostMegabytesHeld().ifPresent(held -> figures.put(Metric.HEAP_MB, (double) held));
-            return figures;
+            try (GcLog log = new GcLog(rig.worker(contender).process())) {
+                Map<Metric, Double> figures = new Drain(rig, contender, work.get(contender)).run();
+                log.mostMegabytesHeld().ifPresent(held -> figures.put(Metric.HEAP_MB, (double) held));
+                return figures;
+            }
         });
     }
 
