@@ -68,13 +68,19 @@ final class Live implements AutoCloseable {
                 COUNTING_WINDOW, Duration.ofNanos(System.nanoTime() - start).plusSeconds(1)));
         Pause.until(start + window.toNanos());
         long between = link.roundTrips();
-        Pause.of(window);
-        long idle = link.roundTrips() - between;
+        // Work that comes once a minute may fall in one idle window, and must not be taken off.
+        long idle = Math.min(roundTripsIn(window), roundTripsIn(window));
         return Map.of(
                 Metric.ROUND_TRIPS,
                 (double) (between - before - idle + 1),
                 Metric.IDLE_ROUND_TRIPS_PER_SECOND,
                 idle * 1e3 / window.toMillis());
+    }
+
+    private long roundTripsIn(Duration window) {
+        long before = link.roundTrips();
+        Pause.of(window);
+        return link.roundTrips() - before;
     }
 
     @Override
