@@ -34,7 +34,7 @@ class ChecklistTest {
     @Test
     void findsAWrongOrderAndAWrongValue() {
         assertThatThrownBy(() -> tick(3, "u")).hasMessageContaining("Expected");
-        assertThatThrownBy(() -> checklist.tick(new Arrival(4, 'c', 5, "buyer4@example.com")))
+        assertThatThrownBy(() -> checklist.tick(new Arrival(4, 'c', 5, "buyer4@example.com", "Customer 4")))
                 .hasMessageContaining("quantity=5");
     }
 

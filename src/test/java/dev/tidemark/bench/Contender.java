@@ -19,12 +19,13 @@ record Contender(String name, Side side, Format format, boolean tuned, int reade
     static final Contender BARE_READ = of("Floor: bare JDBC read", Side.FLOOR, Format.AVRO, true);
     static final Contender READY_MADE = of("Floor: ready-made records, Avro", Side.FLOOR, Format.AVRO, true);
 
-    /** Fewer rounds over the tables, larger batches, little waiting, and none of the extras that Tidemark does not send. */
+    /** Fewer rounds over the tables, larger batches and packets, little waiting, and none of the extras that Tidemark does not send. */
     static final Map<String, String> DEBEZIUM_TUNING = Settings.of(
             "max.iteration.transactions", "5000",
             "max.batch.size", "8192",
             "max.queue.size", "32768",
-            "poll.interval.ms", "50",
+            "poll.interval.ms", "20",
+            "driver.packetSize", "16000",
             "statistics.metrics.enabled", "false",
             "extended.headers.enabled", "false",
             "include.schema.changes", "false",

@@ -50,7 +50,7 @@ final class Drain {
             if (appended.getCount() > 1) {
                 double seconds = Math.max(1, appended.getMax() - appended.getMin()) / 1e3;
                 figures.put(Metric.SECONDS, seconds);
-                figures.put(Metric.RECORDS_PER_SECOND, appended.getCount() / seconds);
+                figures.put(Metric.RECORDS_PER_SECOND, appended.getCount() * 1e3 / (appended.getMax() - startedAt));
                 figures.put(Metric.START_SECONDS, (appended.getMin() - startedAt) / 1e3);
             }
         }

@@ -3,8 +3,6 @@ package dev.tidemark.bench;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -203,12 +201,14 @@ public final class FloorConnector extends SourceConnector {
 
         /** Cheaper than the driver's own decoding. */
         private static String unicode(byte[] bytes) {
-            return bytes == null
-                    ? null
-                    : ByteBuffer.wrap(bytes)
-                            .order(ByteOrder.LITTLE_ENDIAN)
-                            .asCharBuffer()
-                            .toString();
+            if (bytes == null) {
+                return null;
+            }
+            char[] units = new char[bytes.length / 2];
+            for (int at = 0; at < units.length; at++) {
+                units[at] = (char) ((bytes[2 * at] & 0xFF) | bytes[2 * at + 1] << 8);
+            }
+            return new String(units);
         }
 
         private Connection connect() throws SQLException {

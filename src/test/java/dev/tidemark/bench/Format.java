@@ -23,7 +23,7 @@ enum Format {
     private record Envelope(String op, Row before, Row after) {}
 
     @JsonIgnoreProperties(ignoreUnknown = true)
-    private record Row(int id, int quantity, String email) {}
+    private record Row(int id, int quantity, String email, String customer) {}
 
     private static final ObjectReader ENVELOPES = Http.JSON.readerFor(Envelope.class);
     private static final ObjectReader ROWS = Http.JSON.readerFor(Row.class);
@@ -55,7 +55,11 @@ enum Format {
         char op = envelope.get("op").toString().charAt(0);
         GenericRecord row = (GenericRecord) envelope.get(op == 'd' ? "before" : "after");
         return new Arrival(
-                id, op, (Integer) row.get("quantity"), row.get("email").toString());
+                id,
+                op,
+                (Integer) row.get("quantity"),
+                row.get("email").toString(),
+                row.get("customer").toString());
     }
 
     private static Arrival fromJson(ConsumerRecord<byte[], byte[]> record) throws IOException {
@@ -66,6 +70,6 @@ enum Format {
         Envelope envelope = ENVELOPES.readValue(record.value());
         char op = envelope.op().charAt(0);
         Row row = op == 'd' ? envelope.before() : envelope.after();
-        return new Arrival(id, op, row.quantity(), row.email());
+        return new Arrival(id, op, row.quantity(), row.email(), row.customer());
     }
 }

@@ -56,8 +56,8 @@ final class Live implements AutoCloseable {
     }
 
     /**
-     * Counts all round trips in a window that begins with one insert, less those of an idle window as long, and one for
-     * the poll that found the change.
+     * Counts all round trips in a window that begins with one insert, less those of an idle window as long. The
+     * poll that found the change is added back.
      */
     Map<Metric, Double> countForLoneInsert() {
         long before = link.roundTrips();

@@ -10,6 +10,7 @@ enum Metric {
     STAND_IN_CPU_SECONDS,
     /** From the broker's first append to its last. */
     SECONDS,
+    /** From resuming the connector to the broker's last append. */
     RECORDS_PER_SECOND,
     /** From resuming the connector to the broker's first append. */
     START_SECONDS,

@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -21,7 +22,7 @@ import java.util.regex.Pattern;
  */
 record Options(
         int changes,
-        int runs,
+        OptionalInt runs,
         Optional<String> url,
         Set<String> only,
         Pattern contenders,
@@ -36,7 +37,7 @@ record Options(
             Usage: ./dev bench [OPTION...]
               --quick                 a tenth of the rows, and only the scenarios that have targets
               --changes N             the size of the backlog, a multiple of 20000; other sizes follow it
-              --runs N                measured runs of each contender (3)
+              --runs N                measured runs of each contender (5 for the backlog, otherwise 3)
               --url JDBC_URL          a real server, in place of the stand-in
               --only NAME[,NAME]      only these scenarios: %s
               --contenders REGEX      only contenders whose names hold a match
@@ -48,7 +49,7 @@ record Options(
 
     static Options parse(String... arguments) {
         int changes = FULL_SIZE;
-        int runs = 3;
+        OptionalInt runs = OptionalInt.empty();
         Optional<String> url = Optional.empty();
         Set<String> only = Set.of();
         Pattern contenders = Pattern.compile("");
@@ -63,7 +64,7 @@ record Options(
                     only = only.isEmpty() ? Scenarios.WITH_TARGETS : only;
                 }
                 case "--changes" -> changes = multipleOf(SIZE_STEP, option, value(option, rest));
-                case "--runs" -> runs = multipleOf(1, option, value(option, rest));
+                case "--runs" -> runs = OptionalInt.of(multipleOf(1, option, value(option, rest)));
                 case "--url" -> url = Optional.of(value(option, rest));
                 case "--only" -> only = scenarios(value(option, rest));
                 case "--contenders" -> contenders = Pattern.compile(value(option, rest), Pattern.CASE_INSENSITIVE);

@@ -60,6 +60,7 @@ final class Orders {
     static Arrival expected(int id, char op) {
         return op == Arrival.TOMBSTONE
                 ? Arrival.tombstone(id)
-                : new Arrival(id, op, id % 9 + (op == 'u' ? 1 : 0), "buyer" + id + "@example.com");
+                : new Arrival(
+                        id, op, id % 9 + (op == 'u' ? 1 : 0), "buyer" + id + "@example.com", "Customer " + id % 99991);
     }
 }

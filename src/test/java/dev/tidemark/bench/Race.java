@@ -19,19 +19,21 @@ final class Race {
     /** A worker is warm once compiling takes no more than this share of its CPU time. */
     private static final double JIT_SHARE = 0.1;
 
+    /** No warm-up run of a contender begins later than {@code warmUp} after its first. */
+    record Effort(Duration warmUp, int runs) {}
+
     private final Rig rig;
     private final Results results;
     private final String scenario;
-    private final Duration warmUp;
+    private final Effort effort;
     private final Set<Worker> warmWorkers;
     private final Set<String> warmPaths = new HashSet<>();
 
-    /** No warm-up run of a contender begins later than {@code warmUp} after its first. */
-    Race(Rig rig, Results results, String scenario, Duration warmUp, Set<Worker> warmWorkers) {
+    Race(Rig rig, Results results, String scenario, Effort effort, Set<Worker> warmWorkers) {
         this.rig = rig;
         this.results = results;
         this.scenario = scenario;
-        this.warmUp = warmUp;
+        this.effort = effort;
         this.warmWorkers = warmWorkers;
     }
 
@@ -42,7 +44,7 @@ final class Race {
                 warmUp(contender, once);
             }
         }
-        for (int run = 1; run <= rig.options().runs(); run++) {
+        for (int run = 1; run <= effort.runs(); run++) {
             for (Contender contender : chosen) {
                 Map<Metric, Double> figures = once.apply(contender);
                 say(contender, "run " + run, figures);
@@ -63,7 +65,7 @@ final class Race {
 
     private void warmUp(Contender contender, Function<Contender, Map<Metric, Double>> once) {
         boolean isNew = warmWorkers.add(rig.worker(contender));
-        long until = System.nanoTime() + warmUp.toNanos();
+        long until = System.nanoTime() + effort.warmUp().toNanos();
         boolean cold;
         do {
             Map<Metric, Double> figures = once.apply(contender);
@@ -71,6 +73,10 @@ final class Race {
             Double compiling = figures.get(Metric.JIT_CPU_SECONDS);
             cold = compiling == null ? isNew : compiling > JIT_SHARE * figures.get(Metric.WORKER_CPU_SECONDS);
         } while (cold && System.nanoTime() < until);
+        if (cold) {
+            Progress.say(
+                    scenario + ", " + contender.name() + ": the warm-up ran out of time, so expect more compiling");
+        }
     }
 
     private Map<Metric, Double> profile(Contender contender, Function<Contender, Map<Metric, Double>> once) {

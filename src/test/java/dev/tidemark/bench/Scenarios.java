@@ -64,7 +64,7 @@ final class Scenarios {
             if (options.only().isEmpty() || options.only().contains(scenario.name())) {
                 try {
                     scenario.body()
-                            .accept(this, new Race(rig, results, scenario.name(), warmUp(scenario), warmWorkers));
+                            .accept(this, new Race(rig, results, scenario.name(), effort(scenario), warmWorkers));
                 } catch (RuntimeException | AssertionError failure) {
                     Progress.say(scenario.name() + " failed: " + Throwables.getStackTrace(failure));
                     results.byScenario().remove(scenario.name());
@@ -76,10 +76,13 @@ final class Scenarios {
         return failed;
     }
 
-    /** The backlog comes first, on new workers, and its CPU times are targets. A small run warms up less. */
-    private Duration warmUp(Scenario scenario) {
-        int seconds = scenario.name().equals(BACKLOG) ? 120 : 40;
-        return Duration.ofSeconds(Math.max(seconds / 5, Math.min(seconds, options.scaled(seconds))));
+    /** The backlog comes first, on new workers, and four targets rest on it. A small run warms up less. */
+    private Race.Effort effort(Scenario scenario) {
+        boolean isBacklog = scenario.name().equals(BACKLOG);
+        int seconds = isBacklog ? 120 : 40;
+        return new Race.Effort(
+                Duration.ofSeconds(Math.max(seconds / 5, Math.min(seconds, options.scaled(seconds)))),
+                options.runs().orElse(isBacklog ? 5 : 3));
     }
 
     private void backlog(Race race) {

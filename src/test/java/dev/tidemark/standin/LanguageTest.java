@@ -89,6 +89,20 @@ class LanguageTest extends Scratch {
     }
 
     @Test
+    void aJoinByKeyFindsEachRowsOwnPartnerWhenKeysRepeat() {
+        sql.run(
+                "CREATE TABLE kinds (id int PRIMARY KEY, name varchar(9))",
+                "CREATE TABLE things (n int PRIMARY KEY, kind int)",
+                "INSERT kinds VALUES (1, 'a'), (2, 'b')",
+                "INSERT things VALUES (1, 1), (2, 1), (3, 9), (4, 9), (5, 2), (6, NULL), (7, 2), (8, 1)");
+
+        assertThat(
+                        sql.run(
+                                "SELECT ISNULL(k.name, '-') FROM things AS t LEFT JOIN kinds AS k ON k.id = t.kind ORDER BY t.n"))
+                .containsExactly("a", "a", "-", "-", "b", "-", "b", "a");
+    }
+
+    @Test
     void queriesJoinGroupAndPage() {
         sql.run(
                 "CREATE TABLE t (a int, b int, PRIMARY KEY (a, b DESC))",
