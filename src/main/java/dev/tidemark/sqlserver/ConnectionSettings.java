@@ -72,6 +72,10 @@ public record ConnectionSettings(
     }
 
     Connection open(String database) throws SQLException {
+        return new SQLServerDriver().connect(URL, driverProperties(database));
+    }
+
+    Properties driverProperties(String database) {
         Map<String, @Nullable String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         all.put("serverName", hostname);
         all.put("portNumber", port == null ? null : port.toString());
@@ -91,8 +95,9 @@ public record ConnectionSettings(
         all.put("loginTimeout", "15");
         all.put("queryTimeout", seconds(queryTimeout));
         all.put("socketTimeout", Long.toString(queryTimeout.plus(CANCEL_TIMEOUT).toMillis()));
+        // This cancels a result that stalls midway, at the cost of a timer for every packet. Our own socket timeout
+        // ends that wait at the same moment, so only a user's timeouts need it.
         if (driver.keySet().stream().anyMatch(TIMEOUT.asMatchPredicate())) {
-            // It costs a timer for every packet read, and with our own timeouts the socket's ends at the same moment.
             all.put("cancelQueryTimeout", seconds(CANCEL_TIMEOUT));
         }
         all.putAll(driver);
@@ -102,7 +107,7 @@ public record ConnectionSettings(
                 properties.setProperty(name, value);
             }
         });
-        return new SQLServerDriver().connect(URL, properties);
+        return properties;
     }
 
     /** The text without any password or token of ours, should the driver or the server have echoed one. */
