@@ -68,7 +68,7 @@ final class Live implements AutoCloseable {
                 COUNTING_WINDOW, Duration.ofNanos(System.nanoTime() - start).plusSeconds(1)));
         Pause.until(start + window.toNanos());
         long between = link.roundTrips();
-        // Work that comes once a minute may fall in one idle window, and must not be taken off.
+        // A periodic look at the catalog may fall in one idle window, and must not be taken off.
         long idle = Math.min(roundTripsIn(window), roundTripsIn(window));
         return Map.of(
                 Metric.ROUND_TRIPS,
