@@ -1,5 +1,6 @@
 package dev.tidemark.cluster;
 
+import dev.tidemark.cluster.LocalBroker.Controller;
 import dev.tidemark.testing.Docker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,12 @@ public final class Cluster implements AutoCloseable {
 
     /** Its broker is a {@link LocalBroker}. */
     public static Cluster start(String name, Jvm jvm, Map<String, String> brokerSettings) {
-        return new Cluster(name, jvm, home -> new LocalBroker(home, jvm, brokerSettings));
+        return new Cluster(name, jvm, home -> new LocalBroker(home, jvm, brokerSettings, Controller.INSIDE));
+    }
+
+    /** The same with the controller in a JVM of its own, for a broker that will be killed during transactions. */
+    public static Cluster startWithControllerApart(String name, Jvm jvm, Map<String, String> brokerSettings) {
+        return new Cluster(name, jvm, home -> new LocalBroker(home, jvm, brokerSettings, Controller.APART));
     }
 
     /** The one cluster of all end-to-end tests. Its broker creates no topics by itself. It ends with the JVM. */

@@ -61,7 +61,7 @@ final class Stage implements AutoCloseable {
     private final List<String> failures = new ArrayList<>();
 
     Stage(Mode mode, TestDatabase database, List<Table> tables) {
-        cluster = Cluster.start("torture-" + mode, Jvm.QUICK_START, QUICK_BROKER);
+        cluster = Cluster.startWithControllerApart("torture-" + mode, Jvm.QUICK_START, QUICK_BROKER);
         cluster.startRegistry();
         relay = new Relay(database.server());
         workers = new Workers(cluster, mode);
