@@ -127,17 +127,13 @@ final class Saboteur {
         }
         burst.run();
         stage.reconfigure(settings.toArray(String[]::new));
-        stage.await(
-                tasks + " running tasks",
-                () -> stage.connector().taskStates().equals(Collections.nCopies(tasks, "RUNNING")));
+        stage.await(tasks + " running tasks", stage::everyTaskRuns);
     }
 
     private Worker busyWorker() {
         List<Worker> workers = new ArrayList<>(stage.workers().both());
         Collections.shuffle(workers, random);
-        stage.await(
-                "every task to run",
-                () -> stage.connector().taskStates().equals(Collections.nCopies(stage.tasks(), "RUNNING")));
+        stage.await("every task to run", stage::everyTaskRuns);
         return stage.tasksOf(workers.get(0)).isEmpty() ? workers.get(1) : workers.get(0);
     }
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionState;
@@ -109,15 +110,28 @@ final class Stage implements AutoCloseable {
 
     /** The ids of the tasks that this worker runs. */
     List<Integer> tasksOf(Worker worker) {
+        return runningTasks()
+                .filter(task ->
+                        worker.url().endsWith("//" + task.get("worker_id").asText()))
+                .map(task -> task.get("id").asInt())
+                .toList();
+    }
+
+    boolean everyTaskRuns() {
+        Http.Reply configured = send("GET", "/tasks", null);
+        return configured.isOk()
+                && configured.json().size() == tasks()
+                && runningTasks().count() == tasks();
+    }
+
+    /** Connect can keep the status of a task that was removed while it was starting, so ids past the last are left out. */
+    private Stream<JsonNode> runningTasks() {
         return connector()
                 .status()
                 .path("tasks")
                 .valueStream()
-                .filter(task ->
-                        worker.url().endsWith("//" + task.get("worker_id").asText()))
-                .filter(task -> task.get("state").asText().equals("RUNNING"))
-                .map(task -> task.get("id").asInt())
-                .toList();
+                .filter(task -> task.get("id").asInt() < tasks())
+                .filter(task -> task.get("state").asText().equals("RUNNING"));
     }
 
     boolean hasOpenTransaction(List<Integer> tasks) {

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.utils.Utils;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** {@code ./dev torture}: real faults under a live write load, then the topics against the change tables. */
 public final class Torture {
@@ -61,6 +62,9 @@ public final class Torture {
                 awaitProgress(stage, tail);
                 stage.workers().shareClasses();
                 causeFaults(stage, tail);
+            } catch (ConditionTimeoutException stalled) {
+                say("Stalled. Connect's status: " + stage.connector().status());
+                throw stalled;
             } finally {
                 load.stop();
             }
