@@ -9,6 +9,7 @@ import dev.tidemark.model.StoredOffset;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.TransactionMark;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,8 +40,13 @@ final class Recount {
     }
 
     void begin(List<Lane> lanes) {
+        Lsn furthest = lanes.stream()
+                .map(lane -> lane.stream.position())
+                .map(at -> at instanceof Position.Before ? at.lastPassed() : at.lsn())
+                .max(Comparator.naturalOrder())
+                .orElse(Lsn.ZERO);
         Lsn finished = ports.outbox()
-                .forgetCounts(ports.offsets().transactionMark(ports.database().name()));
+                .forgetCounts(ports.offsets().transactionMark(ports.database().name()), furthest);
         for (Lane lane : lanes) {
             finished = Collections.min(List.of(finished, lane.floor().lastPassed()));
         }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Markers {
     private static final String TRANSACTIONS = "transactions";
     private static final String COMMIT_LSN = "commit_lsn";
+    private static final String HIGHEST_ENDED = "highest_ended";
     private static final String STATUS = "status";
     private static final String BEGIN = "BEGIN";
     private static final String END = "END";
@@ -62,19 +63,30 @@ public final class Markers {
     }
 
     public static Map<String, String> write(TransactionMark mark) {
-        return Map.of(COMMIT_LSN, mark.commit().toString(), STATUS, mark.ended() ? END : BEGIN);
+        String commit = mark.commit().toString();
+        String status = mark.ended() ? END : BEGIN;
+        return mark.highestEnded().equals(mark.lastEnded())
+                ? Map.of(COMMIT_LSN, commit, STATUS, status)
+                : Map.of(
+                        COMMIT_LSN,
+                        commit,
+                        STATUS,
+                        status,
+                        HIGHEST_ENDED,
+                        mark.highestEnded().toString());
     }
 
     /** @throws IllegalArgumentException if it is not as it was written */
     public static TransactionMark read(Map<String, ?> offset) {
         Object status = offset.get(STATUS);
-        if (offset.size() == 2
+        Lsn highest = offset.get(HIGHEST_ENDED) instanceof String text ? Lsn.parse(text) : null;
+        if (offset.size() == (highest == null ? 2 : 3)
                 && offset.get(COMMIT_LSN) instanceof String lsn
                 && (BEGIN.equals(status) || END.equals(status))) {
-            return new TransactionMark(Lsn.parse(lsn), END.equals(status));
+            return new TransactionMark(Lsn.parse(lsn), END.equals(status), highest == null ? Lsn.ZERO : highest);
         }
         throw new IllegalArgumentException(
-                "The markers' offset has the keys 'commit_lsn' and 'status', which is BEGIN or END.");
+                "The markers' offset has the keys 'commit_lsn' and 'status', which is BEGIN or END, and may have 'highest_ended'.");
     }
 
     public TopicSchemas schemas() {
@@ -86,25 +98,21 @@ public final class Markers {
         return marker("database", new TransactionMark(Lsn.ZERO, false), null, null, null);
     }
 
-    ControlRecord begin(Change any) {
-        return marker(any, false, null, null);
+    ControlRecord begin(Change any, TransactionMark mark) {
+        return marker(any, mark, null, null);
     }
 
-    ControlRecord end(Change any, long total, Map<Table, Long> counts) {
+    ControlRecord end(Change any, TransactionMark mark, long total, Map<Table, Long> counts) {
         List<Struct> collections = counts.entrySet().stream()
                 .map(count ->
                         Structs.of(COLLECTION, String.join(".", count.getKey().parts()), count.getValue()))
                 .toList();
-        return marker(any, true, total, collections);
+        return marker(any, mark, total, collections);
     }
 
-    private ControlRecord marker(Change any, boolean ended, @Nullable Long total, @Nullable List<Struct> collections) {
-        return marker(
-                any.layout().table().database(),
-                new TransactionMark(any.key().startLsn(), ended),
-                any.commitTime(),
-                total,
-                collections);
+    private ControlRecord marker(
+            Change any, TransactionMark mark, @Nullable Long total, @Nullable List<Struct> collections) {
+        return marker(any.layout().table().database(), mark, any.commitTime(), total, collections);
     }
 
     private ControlRecord marker(

@@ -36,12 +36,14 @@ public final class Transactions {
         this.markers = markers;
     }
 
-    /** Returns the commit after which markers are owed. */
-    public Lsn forgetCounts(Optional<TransactionMark> stored) {
+    /** Returns the commit after which the markers go on. No table has sent a change above {@code furthest}. */
+    public Lsn forgetCounts(Optional<TransactionMark> stored, Lsn furthest) {
         if (last == null && stored.isPresent()) {
             last = stored.get();
-            ended = last.lastEnded();
+            ended = last.highestEnded();
         }
+        // After a rewind or a restore, what was ended above that is owed again.
+        ended = ended.isAbove(furthest) ? furthest : ended;
         clear();
         return last == null ? Lsn.ZERO : last.lastEnded();
     }
@@ -71,10 +73,9 @@ public final class Transactions {
 
     public void end(List<SourceRecord> out) {
         if (first != null && isBegun(first)) {
-            Lsn commit = first.key().startLsn();
-            out.add(markers.end(first, total, counts));
-            last = new TransactionMark(commit, true);
-            ended = commit.isAbove(ended) ? commit : ended;
+            last = new TransactionMark(first.key().startLsn(), true, ended);
+            ended = last.highestEnded();
+            out.add(markers.end(first, last, total, counts));
         }
         clear();
     }
@@ -105,8 +106,8 @@ public final class Transactions {
     }
 
     private SourceRecord begin(Change change) {
-        last = new TransactionMark(change.key().startLsn(), false);
-        return markers.begin(change);
+        last = new TransactionMark(change.key().startLsn(), false, ended);
+        return markers.begin(change, last);
     }
 
     private void clear() {

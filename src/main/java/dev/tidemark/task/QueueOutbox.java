@@ -100,8 +100,8 @@ final class QueueOutbox implements Outbox {
     }
 
     @Override
-    public Lsn forgetCounts(Optional<TransactionMark> storedMark) {
-        return Objects.requireNonNull(transactions).forgetCounts(storedMark);
+    public Lsn forgetCounts(Optional<TransactionMark> storedMark, Lsn furthest) {
+        return Objects.requireNonNull(transactions).forgetCounts(storedMark, furthest);
     }
 
     @Override

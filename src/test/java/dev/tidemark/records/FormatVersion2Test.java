@@ -78,8 +78,10 @@ class FormatVersion2Test {
 
     @Test
     void markerOffsets() throws IOException {
-        List<TransactionMark> marks =
-                List.of(new TransactionMark(Rows.COMMIT, false), new TransactionMark(Rows.COMMIT, true));
+        List<TransactionMark> marks = List.of(
+                new TransactionMark(Rows.COMMIT, false),
+                new TransactionMark(Rows.COMMIT, true),
+                new TransactionMark(Rows.COMMIT, true, Lsn.parse("0000002b:00000010:0001")));
         assertThat(lines("markers.jsonl"))
                 .isEqualTo(marks.stream()
                         .map(mark -> Map.of("partition", Markers.partition("shop"), "offset", Markers.write(mark)))

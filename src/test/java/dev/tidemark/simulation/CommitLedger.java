@@ -26,6 +26,10 @@ final class CommitLedger {
     private final Map<Long, List<Sent>> byCommit = new TreeMap<>();
     private final Map<Integer, Integer> runs = new HashMap<>();
     private final Set<ReadMode> modes = EnumSet.noneOf(ReadMode.class);
+    /** How often the repeat of an earlier transaction has cut into each one, which then begins again. */
+    private final Map<Long, Integer> interruptions = new HashMap<>();
+
+    private long open;
     private Sent last;
     private TransactionMark stored;
     private boolean countsMayChange;
@@ -56,7 +60,12 @@ final class CommitLedger {
                 : place(sent).lsn();
         byCommit.computeIfAbsent(Lsns.number(commit), unseen -> new ArrayList<>())
                 .add(sent);
-        if (!sent.isMarker()) {
+        if (sent.isMarker()) {
+            if (Lsns.number(commit) < open) {
+                interruptions.merge(open, 1, Integer::sum);
+            }
+            open = is(sent, "BEGIN") ? Lsns.number(commit) : 0;
+        } else {
             modes.add(place(sent).mode());
             checkOrder(sent);
         }
@@ -156,7 +165,8 @@ final class CommitLedger {
             require(
                     is(all.get(0), "BEGIN")
                             && is(all.get(all.size() - 1), "END")
-                            && all.stream().filter(Sent::isMarker).count() == 2,
+                            && ends.size() == 1
+                            && all.stream().filter(Sent::isMarker).count() == 2 + interruptions.getOrDefault(commit, 0),
                     commit,
                     "one BEGIN and one END must enclose it");
         }

@@ -54,6 +54,7 @@ class Connection implements ChangeDatabase {
     private int era = -1;
     private boolean toReplica;
     private Database view;
+    private Database lastListed;
     private long lastBound;
     private boolean marksUnknown;
 
@@ -67,6 +68,11 @@ class Connection implements ChangeDatabase {
     /** The database as the last statement found it. */
     Database view() {
         return view;
+    }
+
+    /** The database as the last list of instances showed it. */
+    Database lastListed() {
+        return lastListed;
     }
 
     boolean isCut() {
@@ -137,6 +143,7 @@ class Connection implements ChangeDatabase {
     @Override
     public List<CaptureInstance> instances() {
         Database database = execute(Step.INSTANCES);
+        lastListed = database;
         List<CaptureInstance> listed = new ArrayList<>();
         for (Instance instance : database.instances()) {
             boolean hidden =

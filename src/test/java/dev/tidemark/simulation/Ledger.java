@@ -68,6 +68,10 @@ final class Ledger {
         owedFrom = Math.min(owedFrom, commit);
     }
 
+    void oweNothingYet() {
+        owedFrom = Long.MAX_VALUE;
+    }
+
     void oweSnapshot() {
         snapshotOwed = true;
     }

@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A primary with one readable replica, the things that can be done to them, and the clock. */
@@ -143,7 +144,8 @@ final class Server {
         instances.replaceAll(instance -> retired.contains(instance) ? instance.renamed(Schemas.RETIRED) : instance);
         List<Source> sources = new ArrayList<>(was.sources());
         sources.set(table, Source.empty(++objects));
-        instances.add(newInstance(table, 'a', sources.get(table).objectId(), was.commitAt(was.oldestLeft(table))));
+        instances.add(newInstance(
+                table, unusedSuffix(table), sources.get(table).objectId(), was.commitAt(was.oldestLeft(table))));
         past.add(new Database(was.log(), was.captured(), sources, instances, was.mappingFrom()));
         trace.add(() -> "server renames another table to T" + table);
         replicate(Integer.MAX_VALUE);
@@ -231,6 +233,15 @@ final class Server {
         return scenario.forkVisible
                 ? new History(routesToReplica, "fork-" + restores, restores == 0 ? null : Lsns.lsn(forkPoint))
                 : new History(routesToReplica, null, null);
+    }
+
+    /** An instance that has been there all along cannot bear a name that another had meanwhile. */
+    private char unusedSuffix(int table) {
+        return (char) IntStream.iterate('a', suffix -> suffix + 1)
+                .filter(suffix ->
+                        past.stream().allMatch(database -> database.named("T" + table + (char) suffix) == null))
+                .findFirst()
+                .orElseThrow();
     }
 
     private Instance newInstance(int table, char firstSuffix, int sourceObjectId, Commit enabling) {

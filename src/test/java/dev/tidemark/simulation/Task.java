@@ -228,8 +228,8 @@ final class Task implements Outbox, OffsetStore {
     }
 
     @Override
-    public Lsn forgetCounts(Optional<TransactionMark> stored) {
-        return transactions.forgetCounts(stored);
+    public Lsn forgetCounts(Optional<TransactionMark> stored, Lsn furthest) {
+        return transactions.forgetCounts(stored, furthest);
     }
 
     @Override

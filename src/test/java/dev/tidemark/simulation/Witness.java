@@ -95,7 +95,10 @@ final class Witness implements CaptureListener {
 
     @Override
     public void stateChanged(Table table, TableState state) {
-        notes.get(Schemas.indexOf(table)).onRoster = true;
+        Notes known = notes.get(Schemas.indexOf(table));
+        known.onRoster = true;
+        // A table that goes before it has skipped its gap starts afresh when it is back.
+        known.awaitsSkip &= state != TableState.MISSING;
     }
 
     @Override
@@ -245,7 +248,7 @@ final class Witness implements CaptureListener {
                 && oldest > known.oldestAtGap) { // The gap has grown before the new start was chosen.
             return;
         }
-        known.oldestAtGap = oldest;
+        known.oldestAtGap = task.connection.lastListed().oldestLeft(table);
         Offset offset = known.offset;
         if (offset == null && world.cleanedLateInstance(table)) {
             return;

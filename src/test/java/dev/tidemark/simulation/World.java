@@ -165,6 +165,18 @@ final class World {
                     .filter(table -> first.firstTables()
                             .contains(server.primary().sources().get(table).objectId()))
                     .forEach(this::oweWhatSettingsAskFor);
+        } else if (previous instanceof DatabaseNote lost
+                && note instanceof DatabaseNote kept
+                && !lost.firstTables().equals(kept.firstTables())) {
+            // Two unfenced tasks each made a first start, and the one that stays did not see these tables.
+            IntStream.range(0, scenario.tables)
+                    .filter(table -> offsets[table] == null
+                            && !kept.firstTables()
+                                    .contains(server.primary()
+                                            .sources()
+                                            .get(table)
+                                            .objectId()))
+                    .forEach(table -> ledger(table).oweNothingYet());
         }
         trace.add(() -> "note is stored: " + note);
     }

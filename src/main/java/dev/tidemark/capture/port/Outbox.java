@@ -37,8 +37,9 @@ public interface Outbox {
      * Rule 16: the counts start afresh. Returns the commit after which markers are owed.
      *
      * @param stored stands for the last marker until one is sent
+     * @param furthest no table has sent a change of a later commit
      */
-    default Lsn forgetCounts(Optional<TransactionMark> stored) {
+    default Lsn forgetCounts(Optional<TransactionMark> stored, Lsn furthest) {
         return Lsn.ZERO;
     }
 
