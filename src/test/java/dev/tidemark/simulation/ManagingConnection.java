@@ -7,6 +7,7 @@ import dev.tidemark.model.InstanceColumns;
 import dev.tidemark.model.Table;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +17,12 @@ import java.util.stream.IntStream;
 
 /** Both of a managing task's ports to the server. A call may fail before it has had its effect, or after. */
 final class ManagingConnection extends Connection implements InstanceManager {
+
+    /** Capture asks for these in every round. */
+    private static final List<Set<Integer>> COLUMNS_UP_TO = IntStream.range(0, 200)
+            .mapToObj(last -> IntStream.rangeClosed(1, last).boxed().collect(Collectors.toUnmodifiableSet()))
+            .toList();
+
     private final RotationWorld world;
     private final int[] listedLastColumns;
 
@@ -35,7 +42,7 @@ final class ManagingConnection extends Connection implements InstanceManager {
     @Override
     public InstanceColumns columns(CaptureInstance instance) {
         int last = world.lastColumnOf(instance.objectId());
-        return new InstanceColumns(upTo(last), last, wantedColumns(instance), Set.of());
+        return new InstanceColumns(COLUMNS_UP_TO.get(last), last, wantedColumns(instance), Set.of());
     }
 
     @Override
@@ -46,17 +53,19 @@ final class ManagingConnection extends Connection implements InstanceManager {
     @Override
     public Map<Table, Integer> uncaptured() {
         Database database = execute(Step.INSTANCES);
-        return IntStream.range(0, world.scenario.tables)
-                .filter(table -> database.instancesOf(table).isEmpty())
-                .boxed()
-                .collect(Collectors.toMap(
-                        Schemas.TABLES::get,
-                        table -> database.sources().get(table).objectId()));
+        Map<Table, Integer> uncaptured = new HashMap<>();
+        for (int table = 0; table < world.scenario.tables; table++) {
+            if (database.instancesOf(table).isEmpty()) {
+                uncaptured.put(
+                        Schemas.TABLES.get(table), database.sources().get(table).objectId());
+            }
+        }
+        return uncaptured;
     }
 
     @Override
     public Set<Integer> wantedColumns(CaptureInstance instance) {
-        return upTo(listedLastColumns[Schemas.indexOf(instance.table())]);
+        return COLUMNS_UP_TO.get(listedLastColumns[Schemas.indexOf(instance.table())]);
     }
 
     @Override
@@ -102,9 +111,5 @@ final class ManagingConnection extends Connection implements InstanceManager {
         world.activity++;
         execute(Step.INSTANCES);
         return created.name();
-    }
-
-    private static Set<Integer> upTo(int last) {
-        return IntStream.rangeClosed(1, last).boxed().collect(Collectors.toSet());
     }
 }

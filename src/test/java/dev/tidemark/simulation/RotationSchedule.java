@@ -45,7 +45,8 @@ final class RotationSchedule {
                 event();
             }
         };
-        for (int rounds = dice.between(10, 60); rounds > 0; rounds--) {
+        // Most are short: a rotation takes about ten rounds, and a long schedule mainly repeats them.
+        for (int rounds = dice.between(10, dice.oneIn(5) ? 60 : 22); rounds > 0; rounds--) {
             world.task.round();
             event();
             if (dice.oneIn(2)) {

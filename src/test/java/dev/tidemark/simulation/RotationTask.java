@@ -127,7 +127,7 @@ final class RotationTask implements Outbox, OffsetStore, CaptureListener {
     @Override
     public void note(Note note) {
         Map<String, String> partition = NoteFormat.partition(note);
-        batch.add(() -> unstored.put(partition, () -> world.notes.put(partition, note)));
+        batch.add(() -> unstored.put(partition, () -> world.store(partition, note)));
     }
 
     @Override
@@ -172,8 +172,7 @@ final class RotationTask implements Outbox, OffsetStore, CaptureListener {
 
     @Override
     public void reported(Report report) {
-        world.reports.add(report);
-        world.trace.add(report::message);
+        world.reported(report);
     }
 
     private void send(Layout layout, int key, int value, int edit, Offset reached) {

@@ -35,7 +35,7 @@ final class RotationWorld {
     Consumer<Step> interleaving = step -> {};
     RotationTask task;
 
-    /** Rises with each data record, and each instance that the connector creates or drops. */
+    /** Rises with each data record, each offset or note that changes, and each instance that is created or dropped. */
     int activity;
 
     int records;
@@ -43,6 +43,7 @@ final class RotationWorld {
     private final int[] lastColumns;
     private final Map<Integer, Integer> lastColumnOfInstance = new HashMap<>();
     private final Map<List<Integer>, Row> topics = new HashMap<>();
+    private final Set<Integer> safeToDrop = new HashSet<>();
     private final Set<Integer> deliveredEdits = new HashSet<>();
     private final Map<Table, Long> owedFrom = new HashMap<>();
 
@@ -77,14 +78,21 @@ final class RotationWorld {
         return instance;
     }
 
+    void reported(Report report) {
+        reports.add(report);
+        if (report.kind() == Report.Kind.SAFE_TO_DROP) {
+            safeToDrop.add(Schemas.indexOf(report.table()));
+        }
+        trace.add(report::message);
+    }
+
     /** As a DBA does who reads the log. */
     void dropWhatIsSafe(int table) {
         List<Instance> instances = server.primary().instancesOf(table);
-        boolean told = reports.stream()
-                .anyMatch(report ->
-                        report.kind() == Report.Kind.SAFE_TO_DROP && Schemas.indexOf(report.table()) == table);
-        if (told && !managed.contains(instances.get(0).objectId())) {
+
+        if (safeToDrop.contains(table) && !managed.contains(instances.get(0).objectId())) {
             server.disable(instances.get(0));
+            activity++;
         }
     }
 
@@ -101,8 +109,12 @@ final class RotationWorld {
         activity++;
     }
 
+    void store(Map<String, String> partition, Note note) {
+        activity += note.equals(notes.put(partition, note)) ? 0 : 1;
+    }
+
     void store(Table table, Offset offset) {
-        offsets.put(table, offset);
+        activity += offset.equals(offsets.put(table, offset)) ? 0 : 1;
         owedFrom.putIfAbsent(table, Lsns.firstOpen(offset.position()));
         trace.add(() -> "offset of " + table.name() + " is stored: " + offset);
     }
@@ -115,10 +127,10 @@ final class RotationWorld {
         server.pass(Duration.ofSeconds(4));
     }
 
-    /** Runs until nothing has happened for longer than any wait between retries. */
+    /** Runs until nothing has happened for longer than any wait between retries. Idle time passes in long strides. */
     void settle() {
         interleaving = step -> {};
-        for (int rounds = 0, idle = 0; idle < 12; rounds++) {
+        for (int rounds = 0, idle = 0; idle < 3; rounds++) {
             if (rounds == 2_000) {
                 throw new Violation(Violation.Check.PROGRESS, "the connector never comes to rest");
             }
@@ -126,6 +138,7 @@ final class RotationWorld {
             IntStream.range(0, scenario.tables).forEach(this::dropWhatIsSafe);
             calmRound();
             idle = activity == before ? idle + 1 : 0;
+            server.pass(Duration.ofSeconds(15L * idle));
         }
     }
 
