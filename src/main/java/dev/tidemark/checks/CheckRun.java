@@ -4,19 +4,17 @@ import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.checks.Finding.Severity;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.Text;
-import dev.tidemark.sqlserver.ConnectionSettings;
 import dev.tidemark.sqlserver.DatabaseList;
-import dev.tidemark.sqlserver.Session;
+import dev.tidemark.sqlserver.Logins;
 import dev.tidemark.sqlserver.admin.Access;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** One run of checks: a connection to each database, and what has been found. What cannot be asked is skipped. */
 final class CheckRun implements AutoCloseable {
@@ -27,40 +25,47 @@ final class CheckRun implements AutoCloseable {
     }
 
     private final CheckSettings settings;
-    private final long deadlineNanos;
+    private final Duration budget;
+    private final Connections connections;
     private final List<Finding> findings = new ArrayList<>();
-    private final List<Session> sessions = new ArrayList<>();
+
     private final List<OpenDatabase> reached = new ArrayList<>();
     private final List<String> unreached = new ArrayList<>();
     private final Set<Finding> absences = new HashSet<>();
+    private long deadlineNanos;
     private List<Table> chosen = List.of();
     private Consumer<Check> progress = check -> {};
 
-    /** @param budget after this, no further database or table is looked at */
-    private CheckRun(CheckSettings settings, Duration budget) {
+    /** @param budget for opening the databases, and again for the checks: after it, no further one is looked at */
+    private CheckRun(CheckSettings settings, Duration timeout, Duration budget) {
         this.settings = settings;
-        this.deadlineNanos = System.nanoTime() + budget.toNanos();
+        this.budget = budget;
+        this.connections = new Connections(
+                settings.database().connection().withTimeout(timeout), new Findings(Check.CONNECTION, findings));
     }
 
     /** For a caller that cannot wait: Connect's REST calls give up after 90 s. */
     static CheckRun quick(CheckSettings settings) {
-        return quick(settings, names -> names);
+        return quick(settings, List::of);
     }
 
-    /** Opens only those of the databases that are picked. The others count as not reached. */
-    static CheckRun quick(CheckSettings settings, UnaryOperator<List<String>> pick) {
+    /** Opens the groups that are picked from the databases, until one has a readable database. The rest count as not reached. */
+    static CheckRun quick(CheckSettings settings, Function<List<String>, List<List<String>>> pick) {
         return open(settings, Duration.ofSeconds(8), Duration.ofSeconds(15), pick);
     }
 
     static CheckRun patient(CheckSettings settings) {
-        return open(settings, Duration.ofSeconds(15), Duration.ofHours(1), names -> names);
+        return open(settings, Duration.ofSeconds(15), Duration.ofHours(1), List::of);
     }
 
     private static CheckRun open(
-            CheckSettings settings, Duration timeout, Duration budget, UnaryOperator<List<String>> pick) {
-        CheckRun run = new CheckRun(settings, budget);
+            CheckSettings settings,
+            Duration timeout,
+            Duration budget,
+            Function<List<String>, List<List<String>>> pick) {
+        CheckRun run = new CheckRun(settings, timeout, budget);
         try {
-            run.connect(settings.database().connection().withTimeout(timeout), pick);
+            run.connect(pick);
             return run;
         } catch (RuntimeException failure) {
             run.close();
@@ -87,12 +92,11 @@ final class CheckRun implements AutoCloseable {
                 .toList();
     }
 
-    /** Rule 15: whether it says only that one database cannot be read, while another can. */
+    /** Rule 15: whether it says only that one database cannot be read, while another can or may. */
     boolean failsAlone(Finding finding) {
         boolean tenantInTheMaking =
                 finding.check() == Check.CDC && settings.databases().pattern().isPresent();
-        return (tenantInTheMaking || absences.contains(finding))
-                && reached.stream().anyMatch(OpenDatabase::hasCdc);
+        return (tenantInTheMaking || absences.contains(finding)) && (anyIsReadable() || connections.wasCutShort());
     }
 
     CheckSettings settings() {
@@ -187,27 +191,28 @@ final class CheckRun implements AutoCloseable {
 
     @Override
     public void close() {
-        sessions.forEach(Session::close);
+        connections.close();
     }
 
-    private void connect(ConnectionSettings connection, UnaryOperator<List<String>> pick) {
-        Connections connections = new Connections(connection, findings(Check.CONNECTION));
+    private void connect(Function<List<String>, List<List<String>>> pick) {
+        Logins.begin(settings.database(), settings.databases());
+        deadlineNanos = System.nanoTime() + budget.toNanos();
         List<String> names = connections.list(settings.databases());
-        Set<String> picked = Set.copyOf(pick.apply(names));
         int ofTheServer = findings.size();
-        for (String name : names) {
-            if (!picked.contains(name)) {
-                unreached.add(name);
-            } else if (isLate()) {
-                findings(Check.CONNECTION).skip("The time for checks ran out before " + Text.bracket(name) + ".");
-                unreached.add(name);
-            } else {
+        Set<String> opened = new HashSet<>();
+        for (List<String> group : pick.apply(names)) {
+            if (!anyIsReadable()) {
                 connections
-                        .open(name)
-                        .flatMap(session -> list(name, session))
-                        .ifPresentOrElse(this::addOnce, () -> unreached.add(name));
+                        .open(group, settings.database().columns().instances(), this::isLate)
+                        .forEach((name, database) -> {
+                            opened.add(name);
+                            addOnce(database);
+                        });
             }
         }
+        names.stream().filter(name -> !opened.contains(name)).forEach(unreached::add);
+        // Rule 15: the wait for a database that hangs is not taken from the others' checks.
+        deadlineNanos = System.nanoTime() + budget.toNanos();
         absences.addAll(findings.subList(ofTheServer, findings.size()));
         if (names.isEmpty()) {
             unreached.add(DatabaseList.MASTER);
@@ -215,20 +220,8 @@ final class CheckRun implements AutoCloseable {
         chosen = settings.tables().apply(captured(), Table::parts);
     }
 
-    private Optional<OpenDatabase> list(String name, Session session) {
-        sessions.add(session);
-        try {
-            return Optional.of(
-                    new OpenDatabase(session, settings.database().columns().instances()));
-        } catch (DatabaseException error) {
-            boolean lasting = error.kind() == DatabaseException.Kind.PERMANENT;
-            findings(Check.CONNECTION)
-                    .add(
-                            lasting ? Severity.ERROR : Severity.SKIPPED,
-                            SettingNames.DATABASES,
-                            "Cannot list the tables of database " + Text.bracket(name) + ". " + error.getMessage());
-            return Optional.empty();
-        }
+    private boolean anyIsReadable() {
+        return reached.stream().anyMatch(OpenDatabase::hasCdc);
     }
 
     /** The settings may spell one database in two ways. */

@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** The checks of a connector's settings against its server. They only read. */
 public final class Checks {
@@ -28,8 +29,7 @@ public final class Checks {
      * database that is away while others are not.
      */
     public static List<Finding> fatal(CheckSettings settings) {
-        try (CheckRun run = CheckRun.quick(
-                settings, names -> names.stream().limit(MOST_VALIDATED).toList())) {
+        try (CheckRun run = CheckRun.quick(settings, Checks::inGroups)) {
             preconditions(run);
             ManagementChecks.run(run);
             BackfillChecks.run(run);
@@ -40,7 +40,7 @@ public final class Checks {
 
     /** The part of {@link #unnoticed} that one database can show without the others. */
     public static List<Finding> unnoticedIn(CheckSettings settings, String database) {
-        try (CheckRun run = CheckRun.quick(settings, names -> List.of(database))) {
+        try (CheckRun run = CheckRun.quick(settings, names -> List.of(List.of(database)))) {
             GrantChecks.gatingRoles(run);
             FilteringChecks.masks(run);
             return run.problems().stream()
@@ -114,6 +114,12 @@ public final class Checks {
                     errors,
                     run.problems().stream().filter(run::failsAlone).toList());
         }
+    }
+
+    private static List<List<String>> inGroups(List<String> names) {
+        return IntStream.iterate(0, from -> from < names.size(), from -> from + MOST_VALIDATED)
+                .mapToObj(from -> names.subList(from, Math.min(names.size(), from + MOST_VALIDATED)))
+                .toList();
     }
 
     private static void preconditions(CheckRun run) {

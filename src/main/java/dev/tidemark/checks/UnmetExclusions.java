@@ -32,8 +32,7 @@ public final class UnmetExclusions {
     private final DatabaseList databases;
     private final ConnectionSettings connection;
     private final Duration answersLast;
-    private final Logins loginsHere;
-    private final Logins loginsElsewhere;
+    private final Logins logins = Logins.secondary();
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
 
     /** @param answersLast how long what another database has said is believed */
@@ -42,8 +41,6 @@ public final class UnmetExclusions {
         this.databases = databases;
         this.connection = connection;
         this.answersLast = answersLast;
-        this.loginsHere = Logins.secondary(connection);
-        this.loginsElsewhere = Logins.secondary(connection);
     }
 
     public Hiding hiding() {
@@ -55,7 +52,7 @@ public final class UnmetExclusions {
         if (!hiding.refusesUnmet()) {
             return layout -> Optional.empty();
         }
-        VisibleNames here = read(loginsHere, connection, database, false);
+        VisibleNames here = read(connection, database, false);
         List<String> others = databases.names().stream()
                 .filter(other -> !other.equalsIgnoreCase(database))
                 .toList();
@@ -74,7 +71,7 @@ public final class UnmetExclusions {
             if (elsewhere.isPresent()) {
                 unmet.put(entry, layout -> elsewhere.get().doubt(layout, here, hiding));
             } else {
-                withDropped = withDropped == null ? read(loginsHere, connection, database, true) : withDropped;
+                withDropped = withDropped == null ? read(connection, database, true) : withDropped;
                 // While an instance holds a dropped column its entry is needed, and only a stand-in for it is in doubt.
                 Optional<Precedent> dropped = Precedent.of(entry, withDropped);
                 String why = VisibleNames.unmet(
@@ -114,7 +111,7 @@ public final class UnmetExclusions {
 
     private Optional<Map<Hiding.Entry, Precedent>> ask(String database) {
         try {
-            VisibleNames names = read(loginsElsewhere, connection.withTimeout(TIMEOUT), database, false);
+            VisibleNames names = read(connection.withTimeout(TIMEOUT), database, false);
             return Optional.of(hiding.entries().stream()
                     .flatMap(entry -> Precedent.of(entry, names).stream())
                     .collect(Collectors.toMap(Precedent::entry, found -> found)));
@@ -123,8 +120,7 @@ public final class UnmetExclusions {
         }
     }
 
-    private static VisibleNames read(
-            Logins logins, ConnectionSettings connection, String database, boolean withDropped) {
+    private VisibleNames read(ConnectionSettings connection, String database, boolean withDropped) {
         try (Session session = logins.attempt(() -> Session.open(connection, database))) {
             return VisibleNames.read(session, withDropped);
         }

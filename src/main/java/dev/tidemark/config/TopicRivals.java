@@ -53,7 +53,7 @@ final class TopicRivals {
     TopicRivals(DatabaseList databases, ConnectionSettings connection, NameFilter tables, Topics topics) {
         this.databases = databases;
         this.connection = connection.withTimeout(TIMEOUT);
-        this.logins = Logins.secondary(connection);
+        this.logins = Logins.secondary();
         this.tables = tables;
         this.topics = topics;
     }

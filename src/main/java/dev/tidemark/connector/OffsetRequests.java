@@ -12,6 +12,7 @@ import dev.tidemark.records.Markers;
 import dev.tidemark.records.NoteFormat;
 import dev.tidemark.records.OffsetFormat;
 import dev.tidemark.records.PatternStart;
+import dev.tidemark.sqlserver.Logins;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +46,7 @@ public final class OffsetRequests {
             return;
         }
         ConnectorConfig config = new ConnectorConfig(settings);
+        Logins.begin(config.database(), config.databaseList());
         List<CaptureInstance> instances = instancesBeside(config, tables);
         List<Table> known = CapturedTables.of(
                         config,

@@ -43,7 +43,7 @@ final class ServerWarnings {
 
     ServerWarnings(ConnectorConfig config) {
         this.config = config;
-        this.logins = Logins.secondary(config.database().connection());
+        this.logins = Logins.secondary();
     }
 
     void watch() throws InterruptedException {

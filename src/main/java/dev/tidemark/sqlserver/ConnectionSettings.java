@@ -100,6 +100,14 @@ public record ConnectionSettings(
         return new ConnectionSettings(hostname, port, instance, user, password, driver, queryTimeout, timeout);
     }
 
+    /** The same for all settings that log in to one server with the same credentials. */
+    int accountHash() {
+        Map<String, String> identity = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        identity.putAll(driver);
+        identity.remove("loginTimeout");
+        return Objects.hash(toString(), user, password, identity);
+    }
+
     Connection open(String database) throws SQLException {
         return new SQLServerDriver().connect(URL, driverProperties(database));
     }

@@ -68,12 +68,8 @@ public final class Session implements AutoCloseable {
     }
 
     static Session open(ConnectionSettings settings, String database, Runnable onStatement) {
-        Session session;
-        try {
-            session = new Session(settings, settings.open(database), onStatement);
-        } catch (SQLException error) {
-            throw SqlErrors.translate(error, false, settings);
-        }
+        Session session =
+                Account.of(settings).logIn(database, name -> logIn(settings, name, onStatement), Session::close);
         try (Statement statement = session.connection.createStatement()) {
             onStatement.run();
             statement.execute(SETUP.formatted(settings.lockTimeout().toMillis()));
@@ -172,6 +168,14 @@ public final class Session implements AutoCloseable {
     /** NULL and ten zero bytes both mean that the server does not know. */
     public static Optional<Lsn> lsn(byte @Nullable [] bytes) {
         return Optional.ofNullable(bytes).map(Lsn::of).filter(lsn -> !lsn.equals(Lsn.ZERO));
+    }
+
+    private static Session logIn(ConnectionSettings settings, String database, Runnable onStatement) {
+        try {
+            return new Session(settings, settings.open(database), onStatement);
+        } catch (SQLException error) {
+            throw SqlErrors.translate(error, false, settings);
+        }
     }
 
     private PreparedStatement prepare(String sql) throws SQLException {

@@ -41,7 +41,7 @@ public final class SqlInstanceManager implements InstanceManager, AutoCloseable 
         this.layouts = layouts;
         this.reader = reader;
         this.catalog = catalog;
-        this.logins = Logins.primary(settings.connection());
+        this.logins = Logins.primary();
         this.maker = ManagedName.makerOf(settings.connector());
     }
 

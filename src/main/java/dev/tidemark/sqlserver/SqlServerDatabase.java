@@ -19,7 +19,6 @@ import dev.tidemark.model.Position;
 import dev.tidemark.model.Snapshot;
 import dev.tidemark.model.SnapshotFilter;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.time.LocalDateTime;
 import java.util.Collection;
 import java.util.List;
@@ -61,7 +60,7 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
         this.layouts = new SqlLayouts(settings.columns(), settings.management().isPresent());
         this.filtering = new ServerFiltering(settings);
         this.onStatement = onStatement;
-        this.logins = new Logins(settings.connection(), InstantSource.system());
+        this.logins = Logins.primary();
     }
 
     @Override

@@ -47,7 +47,7 @@ final class DatabaseWatch implements AutoCloseable {
         this.config = shared.config();
         this.assignment = assignment;
         this.pool = pool;
-        this.logins = Logins.primary(config.database().connection());
+        this.logins = Logins.primary();
         this.metrics = new CaptureMetrics(
                 new CaptureMetrics.Settings(config.connectorName(), shared.task(), config.assumedRetention()),
                 DatabaseList.MASTER,

@@ -4,6 +4,7 @@ import dev.tidemark.capture.SnapshotPermit;
 import dev.tidemark.capture.port.Share;
 import dev.tidemark.config.Assignment;
 import dev.tidemark.config.ConnectorConfig;
+import dev.tidemark.sqlserver.Logins;
 import dev.tidemark.task.worker.RecordLimit;
 import java.time.Duration;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class RunningTask implements AutoCloseable {
 
     public static RunningTask start(
             ConnectorConfig config, String version, Assignment assignment, OffsetStorageReader offsets) {
+        Logins.begin(config.database(), config.databaseList());
         RunningTask task = new RunningTask(config, assignment, offsets);
         boolean byPattern = config.databaseList().pattern().isPresent();
         Map<String, Share> shares = byPattern

@@ -7,6 +7,7 @@ import dev.tidemark.standin.Request;
 import dev.tidemark.testing.ConnectorRig;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -67,8 +68,7 @@ class FailAloneTest extends TenantScene {
 
     @Test
     void manyDatabasesShareFewThreadsAndThoseThatHangDelayNoOther() {
-        List<Table> tables =
-                IntStream.range(0, 30).mapToObj(number -> tenant("t" + number)).toList();
+        List<Table> tables = tenants(30);
         int ofTheTest = faults.openConnections();
         start(
                 "database.names",
@@ -98,5 +98,66 @@ class FailAloneTest extends TenantScene {
 
     private static Predicate<Request> in(String database) {
         return request -> isConnectors(request) && request.database().equals(database);
+    }
+
+    @Test
+    void databasesThatLackTheContainedUserHoldUpNeitherValidationNorTheStart() {
+        List<Table> tables = tenants(8);
+        Table here = tables.get(7);
+        of(here).execute("CREATE USER inside WITH PASSWORD = 'Ins1de-only!'", "ALTER ROLE db_owner ADD MEMBER inside");
+        String[] settings = {
+            "database.names", names(tables), "database.user", "inside", "database.password", "Ins1de-only!"
+        };
+
+        assertThat(ConnectorRig.validate(settings(settings))).isEmpty();
+        start(settings);
+        awaitSnapshot(here);
+        log.awaitLine("WARN Cannot read database t0", "18456");
+    }
+
+    @Test
+    void validationLooksPastAnyNumberOfAbsentDatabasesAndStillChecksTheRest() {
+        tenant("here");
+        String names = IntStream.range(0, 120)
+                        .mapToObj(number -> "gone" + number + ",")
+                        .collect(Collectors.joining()) + "here";
+
+        assertThat(ConnectorRig.validate(settings("database.names", names))).isEmpty();
+        assertThat(ConnectorRig.validate(settings("database.names", names, "message.key.columns", "dbo.stock:nope")))
+                .containsKey("message.key.columns");
+    }
+
+    @Test
+    void validationLooksPastDatabasesThatHang() {
+        List<Table> tables = tenants(4);
+        try (var hold = faults.hold(
+                request -> isConnectors(request) && request.database().matches("t[0-2]"))) {
+            assertThat(ConnectorRig.validate(settings("database.names", names(tables))))
+                    .isEmpty();
+            assertThat(hold.count()).isEqualTo(3);
+        }
+    }
+
+    @Test
+    void aWrongPasswordCostsFewRefusalsHoweverManyDatabasesThereAre() {
+        String names = IntStream.range(0, 200).mapToObj(number -> "t" + number).collect(Collectors.joining(","));
+        String[] settings = {"database.names", names, "database.password", "wrong", "on.table.error", "park"};
+
+        assertThat(ConnectorRig.validate(settings(settings))).containsOnlyKeys("database.password");
+        start(settings);
+        awaitMetric(beanOf("t199"), "Retries", retries -> retries > 2);
+        assertThat(faults.refusedLogins())
+                .as("four, the task's own, and any beside a slow one")
+                .isBetween(5L, 8L);
+    }
+
+    private List<Table> tenants(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(number -> tenant("t" + number))
+                .toList();
+    }
+
+    private static String names(List<Table> tables) {
+        return tables.stream().map(Table::database).collect(Collectors.joining(","));
     }
 }

@@ -26,7 +26,12 @@ public final class Databases {
 
     public static <T> void forEach(Collection<T> databases, String doing, Output output, Work<T> work)
             throws InterruptedException {
-        ExecutorService pool = Executors.newFixedThreadPool(AT_A_TIME);
+        forEach(databases, AT_A_TIME, doing, output, work);
+    }
+
+    static <T> void forEach(Collection<T> databases, int atATime, String doing, Output output, Work<T> work)
+            throws InterruptedException {
+        ExecutorService pool = Executors.newFixedThreadPool(atATime);
         AtomicInteger done = new AtomicInteger();
         Ticker ticker = new Ticker(
                 output, () -> doing + ": " + done + " of " + Columns.count(databases.size(), "database") + " done");

@@ -7,16 +7,14 @@ import dev.tidemark.config.ConnectorConfig;
 import dev.tidemark.connector.CapturedTables;
 import dev.tidemark.model.Names;
 import dev.tidemark.model.Table;
+import dev.tidemark.sqlserver.Logins;
+import dev.tidemark.sqlserver.ServerReach;
 import dev.tidemark.sqlserver.SqlErrors;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The captured tables of a connector's databases. Rule 15: one that is away holds up no other, and is never "no tables".
@@ -24,42 +22,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * @param unavailable the reason, for each database that could not be listed
  */
 public record Listing(CapturedTables tables, Map<String, String> unavailable) {
-    /** After so many faults of the server or the login, more tries would take long, or lock the login out. */
-    private static final int MOST_FAULTS = 2;
 
     public static Listing of(ConnectorConfig config, Output output) throws InterruptedException {
         Set<Table> all = new ConcurrentSkipListSet<>();
         Map<String, String> unavailable = new ConcurrentSkipListMap<>();
-        AtomicBoolean anyReached = new AtomicBoolean();
-        List<DatabaseException> faults = new CopyOnWriteArrayList<>();
-        Databases.Work<String> list = database -> {
+        Logins.begin(config.database(), config.databaseList());
+        ServerReach server = new ServerReach(config.database().connection());
+        Databases.forEach(config.databases(), ServerReach.AT_A_TIME, "Listing tables", output, database -> {
             try {
-                all.addAll(CapturedTables.in(config, database));
-                anyReached.set(true);
+                all.addAll(server.ask(() -> CapturedTables.in(config, database)));
             } catch (DatabaseException error) {
-                if (config.databaseList().pattern().isPresent()
-                        && SqlErrors.number(error) == SqlErrors.CDC_NOT_ENABLED) {
-                    // A tenant in the making, which the connector reads once it has CDC.
-                    anyReached.set(true);
-                    return;
-                }
-                unavailable.put(database, String.valueOf(error.getMessage()));
-                if (SqlErrors.isLoginRefused(error) || SqlErrors.number(error) == 0) {
-                    faults.add(error);
+                // The connector reads such a one once it has CDC.
+                boolean tenantInTheMaking = config.databaseList().pattern().isPresent()
+                        && SqlErrors.number(error) == SqlErrors.CDC_NOT_ENABLED;
+                if (!tenantInTheMaking) {
+                    unavailable.put(database, String.valueOf(error.getMessage()));
                 }
             }
-        };
-        Deque<String> left = new ArrayDeque<>(config.databases());
-        while (!left.isEmpty() && !anyReached.get() && faults.size() < MOST_FAULTS) {
-            list.in(left.remove());
-        }
-        if (anyReached.get()) {
-            Databases.forEach(left, "Listing tables", output, list);
-        } else {
-            left.forEach(database -> unavailable.put(
-                    database,
-                    "Database " + database + " was not tried, since the server or the login has failed twice."));
-        }
+        });
         return new Listing(CapturedTables.of(config, all), unavailable);
     }
 

@@ -1,6 +1,7 @@
 package dev.tidemark.cli.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidemark.avro.FakeRegistry;
 import dev.tidemark.cli.CommandScenario;
@@ -272,5 +273,26 @@ class RedIsNotGreenTest extends CommandScenario {
         worker.rig()
                 .plantOffset(Markers.partition(orders.database()), Markers.write(new TransactionMark(Lsn.ZERO, true)));
         assertThat(worker.run("status").out()).contains("streaming").doesNotContain("safe to drop");
+    }
+
+    @Test
+    void databasesThatRefuseTheLoginHoldUpNoCommand() {
+        assumeTrue(db.server().isStandIn(), "A real server may not allow contained users");
+        start();
+        deliver(insert(1));
+        db.execute("CREATE USER inside WITH PASSWORD = 'Ins1de-only!'", "ALTER ROLE db_owner ADD MEMBER inside");
+        String user = "--set=database.user=inside";
+        String password = "--set=database.password=Ins1de-only!";
+        String names = "--set=database.names=a,b,c,d,e," + db.name();
+
+        assertThat(worker.run("status", user, password, names).expect(1).out())
+                .startsWith("Unavailable: databases a, b, c, d, e.")
+                .contains(orders + "  streaming");
+        assertThat(worker.run("doctor", user, password, names, "--topics")
+                        .expect(3)
+                        .out())
+                .contains(".dbo.Orders");
+        assertThat(worker.run("doctor", user, password, names).expect(3).out())
+                .contains("Cannot log in to database", "[a]", "[e]", "18456");
     }
 }
