@@ -77,6 +77,13 @@ final class ConnectorMutants {
                     "gone.clear();"),
             new Mutant(
                     14,
+                    "The report of a stranded name vanishes",
+                    "changesLeftBehindAnExcludedNameStayReported",
+                    "capture.Census",
+                    "note.stranded().contains(name)",
+                    "false"),
+            new Mutant(
+                    14,
                     "A new topic gets no snapshot",
                     "aNewTopicGetsASnapshot",
                     "capture.Destinations",

@@ -126,7 +126,7 @@ final class Census {
         return snapshotted.contains(name);
     }
 
-    /** Whether a table was being read under that name, and is now read under none. */
+    /** Whether a table was being read under that name, and no other name goes on where it stopped. */
     boolean isMissed(Table name) {
         boolean isAnothers =
                 owner(name).filter(owner -> !owner.equals(objects.get(name))).isPresent();
@@ -134,8 +134,14 @@ final class Census {
         if (!chosen.contains(name) || isRead(name) || (objects.containsKey(name) && !(isAnothers && started))) {
             return false;
         }
-        Optional<Table> renamedTo = renamedFrom(name).map(listed::get);
-        return renamedTo.isPresent() ? started && !isRead(renamedTo.get()) : started || streams.containsKey(name);
+        return renamedFrom(name)
+                .map(objectId -> started
+                        && (!isRead(Objects.requireNonNull(listed.get(objectId))) || isStranded(name, objectId)))
+                .orElse(started || streams.containsKey(name));
+    }
+
+    private boolean isStranded(Table name, int objectId) {
+        return notes.of(objectId).filter(note -> note.stranded().contains(name)).isPresent();
     }
 
     /** The captured table that this name's offset belongs to, if that is called something else by now. */
@@ -205,8 +211,8 @@ final class Census {
                 .findFirst();
     }
 
-    private boolean wasReadAs(Table name, int objectId) {
-        return offset(name).orElse(null) instanceof Offset offset && Objects.equals(offset.sourceObjectId(), objectId);
+    boolean wasReadAs(Table name, int objectId) {
+        return offset(name).filter(offset -> offset.isOf(objectId)).isPresent();
     }
 
     /** The topic stays with the table that has an offset, else with the one captured first, so every start agrees. */

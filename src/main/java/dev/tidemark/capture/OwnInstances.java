@@ -12,7 +12,6 @@ import dev.tidemark.model.Table;
 import dev.tidemark.model.UndeliverableException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +128,7 @@ final class OwnInstances {
                         .flatMap(names -> ports.offsets().read(names).values().stream())
                         .filter(Offset.class::isInstance)
                         .map(Offset.class::cast)
-                        .filter(offset -> Objects.equals(offset.sourceObjectId(), objectId))
+                        .filter(offset -> offset.isOf(objectId))
                         .max(Comparator.comparing(Offset::position)));
     }
 

@@ -103,23 +103,22 @@ final class Renames {
                 if (reader == null
                         || !reader.entry.handsOver()
                         || !reader.entry.objectId().equals(Optional.of(objectId))) {
-                    // A name that never started passes on what was handed to it.
-                    notes.send(known.renamed(present, known.settled() ? null : known.handover()));
+                    notes.send(withoutHandover(known, present, census));
                 } else if (notes.of(objectId).isEmpty()) {
                     // A crash has stored the start without its note, which the stream waits for.
                     notes.send(known);
                 }
             } else {
-                boolean settles = !census.isChosen(present)
-                        || census.storedOffset(present)
-                                .filter(offset -> isOf(objectId, offset))
-                                .isPresent();
-                OwnInstance read = census.storedOffset(present)
-                        .filter(offset -> isOf(objectId, offset))
-                        .map(offset -> ((Offset) offset).instance())
-                        .orElse(null);
-                TableNote wanted =
-                        settles && !known.settled() ? known.asSettled().readFrom(read) : known;
+                Optional<StoredOffset> started = census.storedOffset(present).filter(known::isSettledBy);
+
+                OwnInstance read =
+                        started.map(offset -> ((Offset) offset).instance()).orElse(null);
+                TableNote wanted = known;
+                if (!known.settled() && started.isPresent()) {
+                    wanted = known.asSettled().readFrom(read);
+                } else if (!known.settled() && !census.isChosen(present)) {
+                    wanted = known.passedOver();
+                }
                 if (!notes.of(objectId).equals(Optional.of(wanted))) {
                     notes.send(wanted);
                 }
@@ -161,7 +160,7 @@ final class Renames {
             stream.heartbeat();
         } else if (note.name().equals(stream.table())
                 && ports.offsets().read(List.of(stream.table())).get(stream.table()) instanceof Offset stored
-                && isOf(note.objectId(), stored)
+                && stored.isOf(note.objectId())
                 && stored.position().hasPassed(through)) {
             notes.send(note.renamed(presentName(stream), new TableNote.Handover(stream.table(), through)));
         }
@@ -172,7 +171,11 @@ final class Renames {
                 instances.names().get(stream.entry.objectId().orElseThrow()));
     }
 
-    private static boolean isOf(int objectId, StoredOffset stored) {
-        return stored instanceof Offset offset && Objects.equals(offset.sourceObjectId(), objectId);
+    /** A name that never started passes on what was handed to it. One that was being read is missed from now on. */
+    private TableNote withoutHandover(TableNote known, Table present, Census census) {
+        TableNote renamed = known.renamed(present, known.settled() ? null : known.handover());
+        boolean strands =
+                settings.streams() && census.isChosen(known.name()) && census.wasReadAs(known.name(), known.objectId());
+        return strands ? renamed.stranding(known.name()) : renamed;
     }
 }

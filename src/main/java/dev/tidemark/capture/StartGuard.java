@@ -92,6 +92,7 @@ final class StartGuard {
                 return;
             }
             stream.moveTo(Offset.at(start.position()).withSnapshot(start.snapshot()));
+            stream.start.awaitsNote = true;
             announce(stream, "starts");
             return;
         }
@@ -157,7 +158,7 @@ final class StartGuard {
                         .filter(stream -> unsettledNote(stream).isPresent())
                         .toList(),
                 (stream, offset) -> unsettledNote(stream)
-                        .filter(note -> Objects.equals(offset.sourceObjectId(), note.objectId()))
+                        .filter(note -> note.isSettledBy(offset))
                         .ifPresent(note -> notes.send(
                                 note.asSettled().readFrom(stream.offset().instance()))));
     }

@@ -59,7 +59,7 @@ final class TableErrorPolicy {
             Integer objectId = stream.hasOffset() ? stream.offset().sourceObjectId() : null;
             String cause = Optional.ofNullable(objectId)
                     .map(instances.names()::get)
-                    .map(name -> "it was renamed to " + name + ", which is not read")
+                    .map(name -> "it was renamed to " + name + ", and was not read under its next name")
                     .orElse("it was dropped or renamed, its CDC was switched off, or the login lost the right to it"
                             + (ports.rules().instanceLists().equals(InstanceLists.NONE)
                                     ? ""

@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,7 @@ public final class NoteFormat {
     private static final String OBJECT_ID = "object_id";
     private static final String NAME = "name";
     private static final String FORMER_NAMES = "former_names";
+    private static final String STRANDED = "stranded";
     private static final String HANDOVER_FROM = "handover_from";
     private static final String HANDOVER_LSN = "handover_lsn";
     private static final String SETTLED = "settled";
@@ -68,6 +70,9 @@ public final class NoteFormat {
             fields.put(OBJECT_ID, (long) table.objectId());
             fields.put(NAME, table.name().toString());
             fields.put(FORMER_NAMES, join(table.formerNames()));
+            if (!table.stranded().isEmpty()) {
+                fields.put(STRANDED, join(table.stranded()));
+            }
             Optional.ofNullable(table.handover()).ifPresent(handover -> {
                 fields.put(HANDOVER_FROM, handover.from().toString());
                 fields.put(HANDOVER_LSN, handover.through().toString());
@@ -105,15 +110,18 @@ public final class NoteFormat {
         return new TableNote(
                 Integer.parseInt(text(fields, OBJECT_ID)),
                 Table.parse(text(fields, NAME)),
-                Names.entries(text(fields, FORMER_NAMES), ',').stream()
-                        .map(Table::parse)
-                        .toList(),
+                names(text(fields, FORMER_NAMES)),
+                fields.get(STRANDED) == null ? List.of() : names(text(fields, STRANDED)),
                 fields.get(HANDOVER_FROM) == null
                         ? null
                         : new TableNote.Handover(
                                 Table.parse(text(fields, HANDOVER_FROM)), Lsn.parse(text(fields, HANDOVER_LSN))),
                 Boolean.parseBoolean(text(fields, SETTLED)),
                 new OffsetParser(fields).instance());
+    }
+
+    private static List<Table> names(String list) {
+        return Names.entries(list, ',').stream().map(Table::parse).toList();
     }
 
     private static Set<Integer> objectIds(String list) {

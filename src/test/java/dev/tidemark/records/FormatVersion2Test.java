@@ -62,7 +62,8 @@ class FormatVersion2Test {
                 first.renamed(odd, null)
                         .renamed(new Table("shop", "dbo", "Sales"), new TableNote.Handover(odd, Rows.COMMIT)),
                 TableNote.first(7, new Table("shop", "dbo", "Pets"), true)
-                        .readFrom(new OwnInstance("dbo_Pets", Set.of(1, 2, 3, 5), 6)));
+                        .readFrom(new OwnInstance("dbo_Pets", Set.of(1, 2, 3, 5), 6)),
+                first.renamed(odd, null).stranding(Rows.TABLE));
 
         List<Map<String, Object>> stored = lines("notes.jsonl");
 

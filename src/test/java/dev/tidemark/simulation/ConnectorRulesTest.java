@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.capture.SnapshotMode;
 import dev.tidemark.capture.StartFrom;
 import dev.tidemark.capture.port.Report;
+import dev.tidemark.model.DatabaseNote;
 import dev.tidemark.model.Offset;
 import dev.tidemark.model.Position;
+import dev.tidemark.model.TableNote;
 import org.junit.jupiter.api.Test;
 
 /** One case for each of {@link ConnectorMutants}. */
@@ -198,5 +200,61 @@ class ConnectorRulesTest extends ConnectorScript {
 
         assertThat(topic("A")).isEmpty();
         assertThat(topic("C")).isEmpty();
+    }
+
+    @Test
+    void changesLeftBehindAnExcludedNameStayReported() {
+        world.setup = Setup.PLAIN.withLists("", false, "S");
+        startAndStop();
+        put(a, 1);
+        rename(a, "S");
+        rounds(2);
+        world.operator.reconfigure(Setup.PLAIN);
+        world.reports.clear();
+        rounds(3);
+
+        assertThat(world.reports)
+                .anyMatch(report -> report.kind() == Report.Kind.TABLE_MISSING
+                        && Setup.name("A").equals(report.table()));
+    }
+
+    @Test
+    void anEarlierOffsetUnderTheSameNameSettlesNoHandover() {
+        world.settle();
+        TableNote back = world.tableNotes
+                .get(a.objectId)
+                .renamed(a.name, new TableNote.Handover(Setup.name("C"), Lsns.lsn(put(a, 1))));
+
+        assertThat(back.isSettledBy(world.offsets.get(a.name))).isFalse();
+        world.settle();
+        assertThat(back.isSettledBy(world.offsets.get(a.name))).isTrue();
+    }
+
+    @Test
+    void aGivenStartWaitsForTheTablesNote() {
+        scenario.startFrom = new StartFrom.AtLsn(Lsns.lsn(put(a, 1)));
+        unstoredRounds(1);
+        world.kill(message -> message instanceof Message.OfNote of && of.note() instanceof DatabaseNote);
+        unstoredRounds(3);
+        assertThat(topic("A")).isEmpty();
+
+        rounds(2);
+        assertThat(topic("A")).containsExactly("1=1");
+    }
+
+    @Test
+    void aHandoverToANameThatIsNotChosenStaysReported() {
+        world.setup = Setup.PLAIN.withLists("ACD", false, "");
+        startAndStop();
+        rename(a, "S");
+        rounds(6);
+        world.stop();
+        rename(a, "D");
+        world.reports.clear();
+        rounds(3);
+
+        assertThat(world.reports)
+                .anyMatch(report -> report.kind() == Report.Kind.TABLE_MISSING
+                        && Setup.name("A").equals(report.table()));
     }
 }

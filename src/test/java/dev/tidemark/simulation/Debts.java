@@ -99,7 +99,7 @@ final class Debts {
     void renamed(Subject subject) {
         if (world.isCaptured(subject) && !world.tableNotes.containsKey(subject.objectId)) {
             subject.renamedUnnoted = true;
-            subject.formerNames.forEach(world.topics::doubt);
+
             if (subject.owedByOffset) {
                 lapse(subject);
             }
@@ -167,7 +167,8 @@ final class Debts {
             lapse(owner);
         }
         world.subjects.stream()
-                .filter(subject -> owner == null ? name.equals(subject.readAs) : subject == owner)
+                .filter(subject ->
+                        owner == null ? name.equals(subject.readAs) || isNotedAs(subject, name) : subject == owner)
                 .forEach(reportedGone::add);
     }
 
@@ -185,7 +186,7 @@ final class Debts {
     /** When the connector has caught up. */
     void check() {
         for (Claim claim : claims) {
-            if (!reportedGone.contains(claim.subject) && !claim.subject.chosen) {
+            if ((!reportedGone.contains(claim.subject) || isForgotten(claim)) && !claim.subject.chosen) {
                 requireDelivered(claim.subject, claim.from, claim.lastEdit);
             }
         }
@@ -203,6 +204,14 @@ final class Debts {
         }
     }
 
+    /** A report must stand for as long as the offset that it is about. */
+    private boolean isForgotten(Claim claim) {
+        return claim.subject.owns(world.offsets.get(claim.readAs))
+                && world.named(claim.readAs) == null
+                && world.isCaptured(claim.subject)
+                && world.tasks.stream().allMatch(task -> task.alarms.missing.isEmpty());
+    }
+
     private void checkReplay(Subject subject) {
         String topic = world.setup.topic(subject.name);
         boolean filledByDebezium = world.scenario.startFrom instanceof StartFrom.Debezium
@@ -215,10 +224,12 @@ final class Debts {
     }
 
     private boolean isKnownByItsName(Subject subject) {
+        return subject.owns(world.offsets.get(subject.name)) && isNotedAs(subject, subject.name);
+    }
+
+    private boolean isNotedAs(Subject subject, Table name) {
         TableNote note = world.tableNotes.get(subject.objectId);
-        return subject.owns(world.offsets.get(subject.name))
-                && note != null
-                && note.name().equals(subject.name);
+        return note != null && note.name().equals(name);
     }
 
     private void claim(Subject subject) {

@@ -63,8 +63,8 @@ public record Stored(
      */
     public List<Note> names() {
         return tableNotes()
-                .<Note>map(note ->
-                        new TableNote(note.objectId(), note.name(), note.formerNames(), null, true, note.instance()))
+                .<Note>map(note -> new TableNote(
+                        note.objectId(), note.name(), note.formerNames(), List.of(), null, true, note.instance()))
                 .toList();
     }
 
