@@ -21,6 +21,7 @@ public final class Size {
         SCENARIOS.put("stall", Backpressure::stalledBroker);
         SCENARIOS.put("interval", Backpressure::longKafkaTransactions);
         SCENARIOS.put("filter", Backpressure::everyRecordDropped);
+        SCENARIOS.put("repair", () -> LostDeletes.repaired(Integer.getInteger("tidemark.deletes", 1_000_000)));
         SCENARIOS.put("tenth", () -> HugeTransaction.killedInTheMiddle(500_000));
         SCENARIOS.put("transaction", () -> HugeTransaction.killedInTheMiddle(5_000_000));
         SCENARIOS.put("ordered-tenth", () -> OrderedTransaction.killedAndCounted(500_000));

@@ -157,6 +157,7 @@ public final class RigWorker implements AutoCloseable {
                 rig.restart();
                 state = "RUNNING";
             }
+            case "POST restart" -> rig.restart();
             case "PUT config" ->
                 reconfigure(Json.MAPPER.convertValue(body, new TypeReference<Map<String, String>>() {}));
             case "PATCH offsets" -> alter(body.required("offsets"));

@@ -229,4 +229,9 @@ public final class ConnectApi {
             throw wrong;
         }
     }
+
+    /** Returns once it has stopped. One that the worker will not restart just now, as in a rebalance, is left alone. */
+    public void tryRestartTask(int task) {
+        send(request("POST", urlOf("/tasks/" + task + "/restart"), null));
+    }
 }

@@ -1,18 +1,23 @@
 package dev.tidemark.cli.repair;
 
 import dev.tidemark.cli.connector.BackfillSettings;
+import dev.tidemark.cli.connector.ConnectApi;
 import dev.tidemark.cli.connector.Stored;
 import dev.tidemark.cli.terminal.Columns;
 import dev.tidemark.cli.terminal.CommandException;
 import dev.tidemark.cli.terminal.Json;
 import dev.tidemark.config.BackfillOptions;
+import dev.tidemark.model.BackfillLog;
+import dev.tidemark.model.Snapshot;
 import dev.tidemark.model.Table;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands keys to the connector as backfills, one config's worth at a time, and leaves none of them in the config. */
@@ -20,7 +25,8 @@ final class KeyBatches {
     private final BackfillSettings settings;
     private final OffsetWatch watch;
     private final int mostBytes;
-    private final Map<Table, StringJoiner> batch = new LinkedHashMap<>();
+    private final FlushHurry hurry = new FlushHurry(InstantSource.system());
+    private final Map<Table, List<String>> batch = new LinkedHashMap<>();
     private long bytes;
     private long inBatch;
     private long sent;
@@ -41,7 +47,7 @@ final class KeyBatches {
         String json = Json.write(key).replace("$", "\\u0024");
         bytes += BackfillOptions.sizeInConfig(json)
                 + (batch.containsKey(table) ? 0 : 2L * BackfillOptions.sizeInConfig(table.toString()) + 100);
-        batch.computeIfAbsent(table, first -> new StringJoiner(",", "[", "]")).add(json);
+        batch.computeIfAbsent(table, first -> new ArrayList<>()).add(json);
         inBatch++;
         if (bytes >= mostBytes) {
             send();
@@ -55,8 +61,12 @@ final class KeyBatches {
         Map<Table, String> names = new LinkedHashMap<>();
         Map<String, String> added = new HashMap<>();
         batch.forEach((table, keys) -> added.putAll(BackfillSettings.of(
-                names.computeIfAbsent(table, first -> settings.newName()), List.of(table), "keys", keys.toString())));
+                names.computeIfAbsent(table, first -> settings.newName()),
+                List.of(table),
+                "keys",
+                "[" + String.join(",", keys) + "]")));
         settings.change(added, earlier -> true);
+        hurry.batchBegan();
         try {
             watch.await(stored -> pending(names, added.keySet(), stored));
         } catch (InterruptedException stopped) {
@@ -89,7 +99,34 @@ final class KeyBatches {
             throw CommandException.failed(
                     "Something else has changed the connector's config, such as an operator that manages it, or another repair. Pause that, and run repair again.");
         }
+        if (!waiting.isEmpty()) {
+            hurryFlush(names, stored);
+        }
         return new OffsetWatch.Pending(
                 Columns.count(sent, "key") + " sent. Sending " + Columns.number(inBatch) + " more, of", waiting);
+    }
+
+    /** Never during a snapshot, which a restart may send again from its first row. */
+    private void hurryFlush(Map<Table, String> names, Stored stored) {
+        long read = names.entrySet().stream()
+                .mapToLong(asked -> {
+                    BackfillLog log = stored.backfills(asked.getKey());
+                    BackfillLog.Running running = log.running();
+                    if (running != null && running.name().equals(asked.getValue())) {
+                        return running.read();
+                    }
+                    return log.done().contains(asked.getValue())
+                            ? batch.getOrDefault(asked.getKey(), List.of()).size()
+                            : 0;
+                })
+                .sum();
+        if (stored.offsets().values().stream()
+                        .allMatch(offset -> offset.snapshot().equals(Snapshot.NONE))
+                && hurry.isDue((double) read / inBatch)) {
+            List<ConnectApi.State> tasks = watch.worker().status().tasks();
+            if (tasks.stream().allMatch(task -> task.is("RUNNING"))) {
+                IntStream.range(0, tasks.size()).forEach(watch.worker()::tryRestartTask);
+            }
+        }
     }
 }

@@ -20,7 +20,7 @@ import java.util.function.Function;
 /** Waits until the connector's stored offsets show that it has done something. */
 record OffsetWatch(ConnectApi worker, ConnectorConfig config, Output output) {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
     private static final Duration PROBE_EVERY = Duration.ofSeconds(10);
 
