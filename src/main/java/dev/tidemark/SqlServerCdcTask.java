@@ -55,7 +55,7 @@ public final class SqlServerCdcTask extends SourceTask {
         RunningTask task = running;
         if (task != null) {
             gate().acknowledged(record, metadata);
-            task.acknowledged(record);
+            task.acknowledged(record, metadata);
         }
     }
 

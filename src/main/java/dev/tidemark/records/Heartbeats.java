@@ -28,6 +28,8 @@ public final class Heartbeats {
             .field("snapshot", Schema.OPTIONAL_BOOLEAN_SCHEMA)
             .build();
 
+    private static final String PROBE = "converters";
+
     private final String topic;
     private final Clock clock;
 
@@ -71,5 +73,11 @@ public final class Heartbeats {
     public ControlRecord sample() {
         return carrying(
                 "[database].[schema].[table]", Map.of(), Map.of(), new Completeness(Lsn.ZERO, Instant.EPOCH, false));
+    }
+
+    /** One that stores nothing, sent only to see what the worker's converters make of it. */
+    @SuppressWarnings("NullAway") // Connect takes a null offset, and keeps none for the partition.
+    public ControlRecord probe() {
+        return carrying(PROBE, Map.of("probe", PROBE), null);
     }
 }

@@ -5,6 +5,7 @@ import dev.tidemark.model.Position;
 import dev.tidemark.model.Snapshot;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.UndeliverableException;
+import dev.tidemark.records.ControlRecord;
 import dev.tidemark.task.worker.RecordLimit;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,7 +13,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +51,14 @@ final class LargeRecords {
         }
     }
 
+    boolean needsConverters(List<SourceRecord> records) {
+        return records.stream().anyMatch(limit::needsConverters);
+    }
+
+    void awaitConverters() throws InterruptedException {
+        limit.awaitConverters();
+    }
+
     boolean mayBeTooLarge(long bytes) {
         return limit.mayRefuse(bytes);
     }
@@ -72,7 +83,10 @@ final class LargeRecords {
         }
     }
 
-    void acknowledged(SourceRecord record) {
+    void acknowledged(SourceRecord record, @Nullable RecordMetadata metadata) {
+        if (record instanceof ControlRecord control && metadata != null) {
+            limit.acknowledged(control, metadata);
+        }
         if (any) {
             synchronized (this) {
                 unacknowledged.remove(record);

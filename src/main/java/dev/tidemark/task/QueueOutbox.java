@@ -10,9 +10,12 @@ import dev.tidemark.model.Table;
 import dev.tidemark.model.TransactionMark;
 import dev.tidemark.records.RecordFactory;
 import dev.tidemark.records.Transactions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what capture releases into records, on the reader's thread, while the worker converts the batch before. */
@@ -116,10 +119,25 @@ final class QueueOutbox implements Outbox {
             queue.put(ready.records, ready.bytes);
         } catch (InterruptedException stopping) {
             // Capture has moved past this batch, so it must not go on.
-            Thread.currentThread().interrupt();
-            throw new ConnectException("The task is stopping.", stopping);
+            throw stop(stopping);
         }
         ready = new Batch();
+    }
+
+    /** The probe moves no offset, so it may pass the batch. The records that wait for it must not leave unjudged. */
+    private void probeConverters(List<SourceRecord> waiting) {
+        try {
+            queue.put(new ArrayList<>(List.of(factory.heartbeats().probe())), HEARTBEAT_BYTES);
+            large.awaitConverters();
+        } catch (InterruptedException stopping) {
+            waiting.clear();
+            throw stop(stopping);
+        }
+    }
+
+    private static ConnectException stop(InterruptedException stopping) {
+        Thread.currentThread().interrupt();
+        return new ConnectException("The task is stopping.", stopping);
     }
 
     private Batch batchFor(Change change) {
@@ -135,7 +153,11 @@ final class QueueOutbox implements Outbox {
         int end = batch.records.size();
         if (end > first) {
             if (large.mayBeTooLarge(bytes)) {
-                large.refuseIfTooLarge(batch.records.subList(first, end), table, reached, ofSnapshot);
+                List<SourceRecord> made = batch.records.subList(first, end);
+                if (large.needsConverters(made)) {
+                    probeConverters(made);
+                }
+                large.refuseIfTooLarge(made, table, reached, ofSnapshot);
             }
             batch.bytes += bytes;
             if (large.isLarge(bytes)) {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
@@ -93,10 +94,10 @@ public final class RunningTask implements AutoCloseable {
         return records.isEmpty() ? null : records;
     }
 
-    public void acknowledged(SourceRecord record) {
+    public void acknowledged(SourceRecord record, @Nullable RecordMetadata metadata) {
         queue.acknowledgeOne();
         watchdog.acknowledged(record);
-        largeRecords.acknowledged(record);
+        largeRecords.acknowledged(record, metadata);
     }
 
     /**

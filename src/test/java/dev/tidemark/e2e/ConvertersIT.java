@@ -8,6 +8,7 @@ import dev.tidemark.cluster.Event;
 import dev.tidemark.cluster.Http;
 import dev.tidemark.cluster.Io;
 import dev.tidemark.cluster.Pipeline;
+import dev.tidemark.cluster.Worker;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Table;
 import dev.tidemark.testing.Settings;
@@ -132,5 +133,43 @@ class ConvertersIT {
 
     private static JsonNode json(byte[] bytes) {
         return Io.unchecked(() -> Http.JSON.readTree(bytes));
+    }
+
+    /** Only as base64 is the value too large, and the resumed task reads it before it has sent anything. */
+    @Test
+    void aRecordThatTheWorkersOwnConverterMakesTooLargeParksItsTableAlone() {
+        Table docs = database.createCaptured("docs", "id int PRIMARY KEY, body varbinary(max)");
+        Map<String, String> settings = Settings.with(
+                Pipeline.settings("minimal", database),
+                "topic.prefix",
+                database.name(),
+                "on.table.error",
+                "park",
+                "producer.override.max.request.size",
+                "50000");
+        settings.keySet().removeIf(name -> name.contains(".converter"));
+        Worker worker = Cluster.sharedWorker();
+        try (Pipeline pipeline = Pipeline.start(worker, settings)) {
+            pipeline.connector().awaitStarted(orders, docs);
+            pipeline.connector().stop();
+            database.update("INSERT INTO docs VALUES (1, ?), (2, ?), (3, NULL)", new byte[30_000], new byte[40_000]);
+            database.awaitCapture("dbo_docs", 3);
+            pipeline.connector().resume();
+            pipeline.connector()
+                    .await(
+                            "the table to be parked",
+                            () -> !worker.logLines(docs.toString(), "is parked", "max.request.size")
+                                    .isEmpty());
+
+            database.execute("INSERT INTO dbo.Orders (id) VALUES (7)");
+            assertThat(pipeline.records(orders, 1)).hasSize(1);
+            assertThat(pipeline.records(docs, 1)).hasSize(1);
+            assertThat(pipeline.connector().taskStates()).containsOnly("RUNNING");
+
+            pipeline.connector().reconfigure("producer.override.max.request.size", "100000");
+            assertThat(pipeline.records(docs, 3))
+                    .map(record -> json(record.key()).at("/payload/id").asInt())
+                    .containsExactly(1, 2, 3);
+        }
     }
 }

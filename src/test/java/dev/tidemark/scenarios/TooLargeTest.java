@@ -7,8 +7,11 @@ import dev.tidemark.model.Table;
 import dev.tidemark.standin.StandIn;
 import dev.tidemark.transforms.Unwrap;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.json.JsonConverter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A record that the producer would refuse is its table's error. */
@@ -124,5 +127,30 @@ class TooLargeTest extends Scenario {
         return rig.records().stream()
                 .map(record -> after(record).getInt32("id"))
                 .toList();
+    }
+
+    /** The large record is the first that the restarted task reads, before it has sent any heartbeat. */
+    @ParameterizedTest
+    @CsvSource({"true, 35000, 36900", "false, 36900, 38000"})
+    void theWorkersOwnJsonConverterIsRecognised(String schemas, int fits, int tooLarge) {
+        JsonConverter json = new JsonConverter();
+        json.configure(Map.of("schemas.enable", schemas), false);
+        capture("other", "id int PRIMARY KEY");
+        start(LIMIT, "50000", "on.table.error", "park", "heartbeat.interval.ms", "3600000");
+        rig.stop();
+        insert(fits, tooLarge, 10);
+        db.awaitCapture("dbo_docs", 3);
+
+        rig.useWorkerConverter(json);
+        rig.restart();
+        log.awaitLine(docs.toString(), "is parked", LIMIT);
+        db.execute("INSERT INTO other VALUES (9)");
+        rig.awaitRecords(2);
+
+        assertThat(ids()).containsExactly(1, 9);
+        assertThat(rig.heartbeats())
+                .filteredOn(record -> record.sourceOffset() == null)
+                .hasSize(1);
+        assertThat(rig.partitions()).noneMatch(partition -> partition.containsKey("probe"));
     }
 }

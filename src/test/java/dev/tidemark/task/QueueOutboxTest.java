@@ -71,7 +71,7 @@ class QueueOutboxTest {
     void theLargestRecordThatKafkaNeverTookIsNamedAtStop() throws InterruptedException {
         List.of(9_000_000, 100_000, 2_000_000).forEach(this::delete);
         outbox.flush();
-        large.acknowledged(poll().get(0));
+        large.acknowledged(poll().get(0), null);
         delete(7_000_000);
 
         large.reportAtStop();

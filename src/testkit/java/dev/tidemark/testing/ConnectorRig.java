@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Utils;
@@ -17,6 +18,7 @@ import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.source.SourceConnector;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
+import org.apache.kafka.connect.storage.Converter;
 
 /**
  * Runs the real connector and its tasks in this JVM, with no Kafka. Records are acknowledged, and their offsets stored,
@@ -38,6 +40,7 @@ import org.apache.kafka.connect.source.SourceTask;
 public final class ConnectorRig implements AutoCloseable {
     private final Journal journal = new Journal();
     private final RigBoundaries boundaries = new RigBoundaries();
+    private volatile ToIntFunction<SourceRecord> valueSize = record -> 0;
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private Map<String, String> settings;
     private RigContext context;
@@ -272,7 +275,8 @@ public final class ConnectorRig implements AutoCloseable {
         return new RigTask(
                 (SourceTask) Utils.newInstance(connector.taskClass()),
                 context.forTask(ofTask, "required".equals(ofTask.get("exactly.once.support")) ? boundaries : null),
-                journal);
+                journal,
+                valueSize);
     }
 
     private void stopTasks() {
@@ -292,5 +296,12 @@ public final class ConnectorRig implements AutoCloseable {
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** From the next start on, tasks are told the sizes that this, as the worker's own converter, gives their values. */
+    public void useWorkerConverter(Converter converter) {
+        valueSize = record -> record.value() == null
+                ? -1
+                : converter.fromConnectData(record.topic(), record.valueSchema(), record.value()).length;
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.testing;
 
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.ConnectSchema;
@@ -14,10 +15,12 @@ final class RigTask {
     private final SourceTask task;
     private final RigContext context;
     private final Journal journal;
+    private final ToIntFunction<SourceRecord> valueSize;
     private final Thread thread = new Thread(this::run, "rig-task");
     private volatile boolean stopping;
 
-    RigTask(SourceTask task, RigContext context, Journal journal) {
+    RigTask(SourceTask task, RigContext context, Journal journal, ToIntFunction<SourceRecord> valueSize) {
+        this.valueSize = valueSize;
         this.task = task;
         this.context = context;
         this.journal = journal;
@@ -68,7 +71,10 @@ final class RigTask {
         }
         journal.append(records);
         for (SourceRecord record : records) {
-            task.commitRecord(record, new RecordMetadata(new TopicPartition(record.topic(), 0), 0, 0, 0, 0, 0));
+            task.commitRecord(
+                    record,
+                    new RecordMetadata(
+                            new TopicPartition(record.topic(), 0), 0, 0, 0, 0, valueSize.applyAsInt(record)));
         }
         task.commit();
     }

@@ -100,7 +100,7 @@ record Problems(ConnectApi worker, ConnectApi.Status status) {
                         warning("SQL Server's capture job records nothing for " + names + ".", "run tidemark doctor.");
                     case BEHIND ->
                         warning(
-                                "Behind: " + names + ".",
+                                "Behind: " + names + "." + reasons,
                                 "run tidemark doctor, and see whether the worker's log says what holds the task up.");
                     case WAITING ->
                         warning(

@@ -26,7 +26,9 @@ import dev.tidemark.task.worker.RecordLimit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -55,6 +57,8 @@ final class StatusProbe {
         String database = tables.get(0).database();
         RecordFactory records = config.recordFactory(Version.TEXT, 0);
         RecordLimit limit = RecordLimit.of(config);
+        RecordLimit asJson = RecordLimit.withDefaultConverter(config);
+        Map<Table, String> doubts = new HashMap<>();
         Replay.Reader tryRecords = (change, current) -> {
             List<SourceRecord> made = new ArrayList<>();
             records.change(change, current, current, made);
@@ -62,9 +66,17 @@ final class StatusProbe {
                     change.key(),
                     change.layout().captureInstance(),
                     config.database().readMode());
-            made.forEach(record -> limit.check(record, change.layout().table(), position, false));
+            Table table = change.layout().table();
+            made.forEach(record -> limit.check(record, table, position, false));
+            try {
+                made.forEach(record -> asJson.check(record, table, position, false));
+            } catch (UndeliverableException tooLarge) {
+                doubts.putIfAbsent(
+                        table, "If the workers' converter is for JSON, the table is parked. " + tooLarge.getMessage());
+            }
         };
         try (limit;
+                asJson;
                 Replay replay = new Replay(
                         config, tables, Replay.Plan.asConnector(config, database, stored), tryRecords, output::note);
                 Inspector inspector = new Inspector(config.database(), database)) {
@@ -74,7 +86,7 @@ final class StatusProbe {
             for (Table table : watch.names().stream().filter(shown).toList()) {
                 output.progress(() -> "Counting the changes that wait in " + table);
                 if (watch.of(table).isFound() || watch.of(table).firstChange().isPresent()) {
-                    statuses.add(status(table, watch, inspector));
+                    statuses.add(status(table, watch, inspector, doubts.get(table)));
                 } else {
                     watch.whyLeftOut(table)
                             .ifPresent(why -> statuses.add(TableStatus.unmeasured(
@@ -88,7 +100,8 @@ final class StatusProbe {
         }
     }
 
-    private TableStatus status(Table table, ReplayWatch watch, Inspector inspector) {
+    /** @param doubt what may hold the table up, which only the task can tell */
+    private TableStatus status(Table table, ReplayWatch watch, Inspector inspector, @Nullable String doubt) {
         ReplayWatch.Seen seen = watch.of(table);
         StoredOffset offset = stored.offsets().get(table);
         String safeToDrop = offset instanceof Offset exact
@@ -137,7 +150,7 @@ final class StatusProbe {
                 delay.toMillis(),
                 millis(captureDelay),
                 millis(timeLeft(seen, bound)),
-                problem,
+                problem == null && state == TableStatus.State.BEHIND ? doubt : problem,
                 safeToDrop);
     }
 

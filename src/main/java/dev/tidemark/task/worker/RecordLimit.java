@@ -4,8 +4,11 @@ import dev.tidemark.config.ConnectorConfig;
 import dev.tidemark.model.Position;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.UndeliverableException;
+import dev.tidemark.records.ControlRecord;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,7 @@ public final class RecordLimit implements AutoCloseable {
     private final long limit;
     private final PartSize keys;
     private final PartSize values;
+    private final CountDownLatch convertersSeen;
     private @Nullable TransformChain transforms;
 
     /** @param settings the connector's, with Connect's own */
@@ -38,10 +42,36 @@ public final class RecordLimit implements AutoCloseable {
         this.limit = WorkerChecks.toleratesLoss(settings) ? Long.MAX_VALUE : limit;
         this.keys = new PartSize(settings, true);
         this.values = new PartSize(settings, false);
+        this.convertersSeen = new CountDownLatch(keys.isTheWorkers() || values.isTheWorkers() ? 1 : 0);
     }
 
     public static RecordLimit of(ConnectorConfig config) {
         return new RecordLimit(WorkerChecks.settings(config), config.records().maxRecordBytes());
+    }
+
+    /** For a command, which cannot tell the workers' converter: the limit if that is Kafka's default, JSON with schemas. */
+    public static RecordLimit withDefaultConverter(ConnectorConfig config) {
+        Map<String, String> settings = WorkerChecks.settings(config);
+        settings.putIfAbsent("value.converter", "JsonConverter");
+        return new RecordLimit(settings, config.records().maxRecordBytes());
+    }
+
+    /** No transform changes a control record, so its size in Kafka tells the worker's converters. */
+    public void acknowledged(ControlRecord record, RecordMetadata metadata) {
+        if (convertersSeen.getCount() > 0) {
+            keys.learn(record.keySchema(), record.key(), metadata.serializedKeySize());
+            values.learn(record.valueSchema(), record.value(), metadata.serializedValueSize());
+            convertersSeen.countDown();
+        }
+    }
+
+    /** Whether the record cannot be judged until a control record is {@link #acknowledged}. */
+    public boolean needsConverters(SourceRecord record) {
+        return convertersSeen.getCount() > 0 && !surelyFits(record);
+    }
+
+    public void awaitConverters() throws InterruptedException {
+        convertersSeen.await();
     }
 
     /** Spares the usual row any further look. */
@@ -51,7 +81,7 @@ public final class RecordLimit implements AutoCloseable {
 
     /** @throws UndeliverableException if the record is too large */
     public void check(SourceRecord record, Table table, Position position, boolean ofSnapshot) {
-        if (PartSize.atMost(record.key()) + PartSize.atMost(record.value()) <= limit) {
+        if (surelyFits(record)) {
             return;
         }
         long bytes = atLeast(record);
@@ -67,6 +97,10 @@ public final class RecordLimit implements AutoCloseable {
                     limit,
                     howToRaise()));
         }
+    }
+
+    private boolean surelyFits(SourceRecord record) {
+        return PartSize.atMost(record.key()) + PartSize.atMost(record.value()) <= limit;
     }
 
     private String howToRaise() {

@@ -154,4 +154,18 @@ class StatusTest extends CommandScenario {
         assertThat(worker.run("status", "--json").json().findValuesAsText("table"))
                 .contains(odd.toString());
     }
+
+    @Test
+    void aTableThatIsBehindARecordTooLargeAsJsonSaysSo() {
+        start("max.record.bytes", "1000");
+        deliver();
+        worker.halt("RUNNING");
+        db.execute("INSERT INTO Orders VALUES (1, REPLICATE(N'x', 20))");
+        standIn.faults().advanceClock(Duration.ofHours(1));
+        commit();
+
+        assertThat(worker.run("status").expect(1).out())
+                .startsWith("Behind: ")
+                .contains("If the workers' converter is for JSON", "Raise max.record.bytes");
+    }
 }
