@@ -16,9 +16,16 @@ final class RotationMutants {
                     9,
                     "A rotation sends no row again",
                     "rowsAreSentAgainWithAnAddedColumnWhereverTheTaskCrashes",
-                    "capture.Rotation",
+                    "capture.Resending",
                     "named.withSnapshot(Snapshot.REQUESTED)",
                     "named"),
+            new Mutant(
+                    9,
+                    "A rotation sends no row of a table that gets no snapshot",
+                    "rowsOfATableThatGetsNoSnapshotAreSentWhereverTheTaskCrashes",
+                    "capture.Resending",
+                    "named.backfills().owingColumnsAfter(Collections.min(gained) - 1)",
+                    "named.backfills()"),
             new Mutant(
                     9,
                     "A DBA's instance is dropped",
@@ -31,7 +38,7 @@ final class RotationMutants {
                     "Each migration of a run costs a snapshot",
                     "aColumnThatIsAddedDuringARotationCostsNoSecondSnapshot",
                     "capture.Rotation",
-                    "expected && sendsRowsAgain(route.stream())",
+                    "expected && resending.isSafe(route.stream())",
                     "false"));
 
     private RotationMutants() {}

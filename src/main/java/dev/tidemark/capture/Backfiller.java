@@ -103,15 +103,17 @@ final class Backfiller {
         }
     }
 
-    /** Removing a backfill's settings cancels it, and keeps offsets small. */
+    /** Removing a backfill's settings cancels it, and keeps offsets small. A new snapshot does a rotation's job. */
     private void forgetUnwanted(TableStream stream) {
         BackfillLog stored = stream.offset().backfills();
         BackfillLog log = stored.equals(BackfillLog.NONE) ? stream.backfilling.log : stored;
         if (!log.equals(BackfillLog.NONE)) {
             note(
                     stream,
-                    log.keeping(name ->
-                            wanted(stream).anyMatch(backfill -> backfill.name().equals(name))));
+                    log.keeping(name -> name.equals(Backfill.ADDED_COLUMNS)
+                            ? !stream.offset().snapshot().equals(Snapshot.REQUESTED)
+                            : configured(stream)
+                                    .anyMatch(backfill -> backfill.name().equals(name))));
         }
     }
 
@@ -173,7 +175,7 @@ final class Backfiller {
                 current.source().next(ports.snapshotPermit().chunkRows(settings.chunkRows()), settings.maxBytes());
         ports.snapshotPermit().spend(part.read(), readAt);
         // Rule 3: only the heartbeat behind the rows says that they are sent.
-        part.rows().forEach(row -> ports.outbox().snapshotRow(row.row(), stream.offset(), row.bytes()));
+        part.rows().forEach(row -> ports.outbox().snapshotRow(row.row().ofBackfill(), stream.offset(), row.bytes()));
         read += part.read();
         List<Snapshot.KeyPart> key = stream.destination.hidesAny(part.lastKey()) ? List.of() : part.lastKey();
         BackfillLog log = stream.offset().backfills();
@@ -226,8 +228,11 @@ final class Backfiller {
         reporter.say(
                 Report.Kind.BACKFILL_FAILED,
                 stream,
-                title(job) + " has failed. " + error.getMessage() + " The table's changes are still sent. Correct "
-                        + job.backfill().setting() + ", or remove the cause and restart the task.");
+                title(job) + " has failed. " + error.getMessage() + " The table's changes are still sent. "
+                        + (job.backfill().rows() instanceof Backfill.WithColumnsAfter
+                                ? "Ask for a snapshot"
+                                : "Correct " + job.backfill().setting())
+                        + ", or remove the cause and restart the task.");
     }
 
     private static void note(TableStream stream, BackfillLog log) {
@@ -237,7 +242,15 @@ final class Backfiller {
         }
     }
 
-    private static Stream<Backfill> wanted(TableStream stream) {
+    /** Like a snapshot, a rotation's backfill waits for a switch that would start it again. */
+    private Stream<Backfill> wanted(TableStream stream) {
+        Optional<Backfill> owed = stream.offset().backfills().owed();
+        return owed.isPresent() && ports.rules().runsBackfills() && !stream.rotation.holdsSnapshot()
+                ? Stream.concat(owed.stream(), configured(stream))
+                : configured(stream);
+    }
+
+    private static Stream<Backfill> configured(TableStream stream) {
         return Objects.requireNonNull(stream.backfilling.wanted).stream();
     }
 

@@ -5,12 +5,10 @@ import dev.tidemark.capture.port.InstanceManager;
 import dev.tidemark.capture.port.Report;
 import dev.tidemark.capture.port.TableState;
 import dev.tidemark.model.CaptureInstance;
-import dev.tidemark.model.Destination;
 import dev.tidemark.model.InstanceColumns;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Offset;
 import dev.tidemark.model.OwnInstance;
-import dev.tidemark.model.Snapshot;
 import dev.tidemark.model.SpareInstance;
 import dev.tidemark.model.StoredOffset;
 import dev.tidemark.model.Table;
@@ -53,6 +51,10 @@ final class Rotation {
         private @Nullable Instant switchExpectedSince;
         private boolean holdsSnapshot;
 
+        boolean holdsSnapshot() {
+            return holdsSnapshot;
+        }
+
         private void notice(Set<Integer> columns, Instant now) {
             if (!columns.equals(lacking)) {
                 lackingSince = lacking.isEmpty() ? now : lackingSince;
@@ -81,6 +83,7 @@ final class Rotation {
     private final CaptureSettings settings;
     private final Instances instances;
     private final Reporter reporter;
+    private final Resending resending;
     private Instant nextCheckAt = Instant.MIN;
 
     Rotation(Ports ports, CaptureSettings settings, Instances instances, Reporter reporter) {
@@ -88,6 +91,7 @@ final class Rotation {
         this.settings = settings;
         this.instances = instances;
         this.reporter = reporter;
+        this.resending = new Resending(ports, settings, instances, reporter);
     }
 
     /**
@@ -109,32 +113,15 @@ final class Rotation {
                 .toList();
     }
 
-    /**
-     * The offset that first names an instance with more columns also asks for the rows, so neither is stored without
-     * the other. No change row holds the values that those columns got before the instance began.
-     */
+    /** The offset that first names an instance. */
     Offset switching(TableStream stream, Offset named, CaptureInstance instance) {
         OwnInstance before = stream.offset().instance();
-        if (!isOn() || before == null || !gains(instance, before.columnIds())) {
+        Set<Integer> gained = isOn() && before != null ? gained(instance, before.columnIds()) : Set.of();
+        if (gained.isEmpty()) {
             return named;
         }
         nextCheckAt = Instant.MIN;
-        if (sendsRowsAgain(stream) || stream.needsSnapshot()) {
-            reporter.say(
-                    Report.Kind.INSTANCE_MANAGED,
-                    stream,
-                    "The rows of " + stream.table() + " will be sent again, with the columns that capture instance "
-                            + instance.name() + " adds.");
-            return named.withSnapshot(Snapshot.REQUESTED);
-        }
-        reporter.say(
-                Report.Kind.ADDED_COLUMNS_MISSING,
-                stream,
-                "The rows of " + stream.table() + " are not sent again, because "
-                        + (settings.snapshots(stream) ? "it has no key" : "the settings give it no snapshot")
-                        + ". What its added columns held before " + instance.startLsn()
-                        + " arrives only with each row's next change, or if you ask for a snapshot.");
-        return named;
+        return resending.ask(stream, named, instance, gained);
     }
 
     private boolean isOn() {
@@ -192,10 +179,14 @@ final class Rotation {
         state.notice(lacking(newest), ports.now());
         boolean expected = (!state.lacking.isEmpty() && !state.stuck)
                 || (!newest.isSameAs(route.instance())
-                        && gains(
-                                newest,
-                                ports.database().columns(route.instance()).captured()));
-        state.expectSwitch(expected && sendsRowsAgain(route.stream()), manager().quietPeriod(), ports.now());
+                        && !gained(
+                                        newest,
+                                        ports.database()
+                                                .columns(route.instance())
+                                                .captured())
+                                .isEmpty());
+        state.expectSwitch(
+                expected && resending.isSafe(route.stream()), manager().quietPeriod(), ports.now());
     }
 
     private void step(Route route, @Nullable StoredOffset stored, Predicate<Lsn> markedBelow) {
@@ -252,16 +243,12 @@ final class Rotation {
         return added;
     }
 
-    private boolean gains(CaptureInstance instance, Set<Integer> before) {
+    private Set<Integer> gained(CaptureInstance instance, Set<Integer> before) {
         Set<Integer> gained = new HashSet<>(ports.database().columns(instance).captured());
         gained.removeAll(before);
-        return !gained.isEmpty() && !Collections.disjoint(gained, manager().wantedColumns(instance));
-    }
-
-    /** With no key, a consumer would take each row for a new one. */
-    private boolean sendsRowsAgain(TableStream stream) {
-        Destination destination = stream.offset().destination();
-        return settings.snapshots(stream)
-                && (destination == null || !destination.key().isEmpty());
+        if (!gained.isEmpty()) {
+            gained.retainAll(manager().wantedColumns(instance));
+        }
+        return gained;
     }
 }

@@ -7,11 +7,13 @@ import dev.tidemark.capture.port.TableRules;
 import dev.tidemark.checks.UnmetExclusions;
 import dev.tidemark.model.Backfill;
 import dev.tidemark.model.BackfillRequest;
+import dev.tidemark.model.CaptureInstance;
 import dev.tidemark.model.Destination;
 import dev.tidemark.model.InstanceLists;
 import dev.tidemark.model.Layout;
 import dev.tidemark.model.NameFilter;
 import dev.tidemark.model.Names;
+import dev.tidemark.model.SnapshotFilter;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.Text;
 import dev.tidemark.records.RecordFactory;
@@ -37,7 +39,9 @@ record ConfiguredRules(
         RecordFactory records,
         UnmetExclusions unmet,
         List<BackfillRequest> requests,
-        TopicRivals rivals)
+        TopicRivals rivals,
+        List<SnapshotFilter> snapshotFilters,
+        List<TransformStep> transforms)
         implements TableRules {
     @Override
     public Set<Table> chosen(Collection<Table> names) {
@@ -100,6 +104,16 @@ record ConfiguredRules(
                             .add(request.backfill()));
         }
         return asked;
+    }
+
+    @Override
+    public boolean isOutbox(Table table) {
+        return TransformStep.publishEvents(transforms, topics.of(table));
+    }
+
+    @Override
+    public boolean filtersSnapshot(CaptureInstance instance) {
+        return SnapshotFilter.predicateOf(snapshotFilters, instance).isPresent();
     }
 
     /** Offsets store it, so it must never change. A column that loses its mask is as new as one that was added. */

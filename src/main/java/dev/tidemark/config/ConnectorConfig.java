@@ -239,7 +239,9 @@ public final class ConnectorConfig {
                 records,
                 unmet,
                 backfills,
-                rivals);
+                rivals,
+                snapshotFilters(),
+                TransformStep.of(raw()));
     }
 
     public CaptureSettings capture(String database, Share share, BiFunction<Table, Offset, String> gapRemedies) {

@@ -18,6 +18,20 @@ public record TransformStep(String name, Map<String, String> settings) {
                 .toList();
     }
 
+    /** Whether our outbox transform or Debezium's may get this topic's records. */
+    public static boolean publishEvents(List<TransformStep> steps, String connectorsTopic) {
+        String topic = connectorsTopic;
+        for (TransformStep step : steps) {
+            if (step.appliesTo(topic).orElse(true)) {
+                if (step.type().matches("(.*\\.)?(Outbox|EventRouter)")) {
+                    return true;
+                }
+                topic = step.isRegexRouter() ? step.renamed(topic) : topic;
+            }
+        }
+        return false;
+    }
+
     /** Without its package, if it is one of Kafka's. */
     public String type() {
         return setting("type").replace(KAFKAS, "");

@@ -180,7 +180,13 @@ public final class DebeziumFormat implements RecordFormat {
     public Struct source(SnapshotRow row, Position streamedTo) {
         String notLast = row.first() ? "first_in_data_collection" : "true";
         String marker = row.last() ? "last_in_data_collection" : notLast;
-        return source(row.layout().table(), row.readAt(), marker, null, streamedTo.lsn(), null);
+        return source(
+                row.layout().table(),
+                row.readAt(),
+                row.backfilled() ? "incremental" : marker,
+                null,
+                streamedTo.lsn(),
+                null);
     }
 
     private Struct source(

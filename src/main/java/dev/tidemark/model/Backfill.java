@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record Backfill(String name, String version, Rows rows) {
     public static final String PREFIX = "backfill.";
 
+    /** The name of the one that a rotation asks for. No setting can give it. */
+    public static final String ADDED_COLUMNS = "added.columns";
+
     /** Which rows are asked for. */
     public sealed interface Rows {}
 
@@ -19,6 +22,9 @@ public record Backfill(String name, String version, Rows rows) {
     public record Where(String predicate) implements Rows {
         public static final Where ALL = new Where("1 = 1");
     }
+
+    /** Those with a value in a captured column whose id is above this one. */
+    public record WithColumnsAfter(int columnId) implements Rows {}
 
     /** Those with these record keys. Each gives its columns' values as they were typed. */
     public record Keys(List<Map<String, @Nullable String>> keys) implements Rows {

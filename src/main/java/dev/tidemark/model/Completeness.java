@@ -40,6 +40,8 @@ public record Completeness(@Nullable Lsn through, @Nullable Instant throughTime,
     }
 
     private static boolean hasSnapshot(Offset offset) {
-        return !offset.snapshot().equals(Snapshot.NONE) || offset.backfills().running() != null;
+        return !offset.snapshot().equals(Snapshot.NONE)
+                || offset.backfills().running() != null
+                || offset.backfills().columnsAfter() != null;
     }
 }

@@ -14,8 +14,9 @@ final class BackfillFields {
     private static final String NAME = "backfill";
     private static final String VERSION = "backfill_version";
     private static final String READ = "backfill_read";
+    private static final String COLUMNS_AFTER = "backfill_columns_after";
     static final String KEY = "backfill_key";
-    static final List<String> ALL = List.of(DONE, FAILED, NAME, VERSION, READ, KEY);
+    static final List<String> ALL = List.of(DONE, FAILED, NAME, VERSION, READ, KEY, COLUMNS_AFTER);
 
     private BackfillFields() {}
 
@@ -25,6 +26,10 @@ final class BackfillFields {
         }
         if (!log.failed().isEmpty()) {
             fields.put(FAILED, String.join(",", log.failed()));
+        }
+        Integer columnsAfter = log.columnsAfter();
+        if (columnsAfter != null) {
+            fields.put(COLUMNS_AFTER, columnsAfter.longValue());
         }
         BackfillLog.Running running = log.running();
         if (running != null) {
@@ -39,17 +44,21 @@ final class BackfillFields {
 
     static BackfillLog read(Map<String, ?> offset) {
         boolean runs = Stream.of(NAME, VERSION, READ, KEY).anyMatch(field -> offset.get(field) != null);
-        return new BackfillLog(names(offset, DONE), names(offset, FAILED), runs ? running(offset) : null);
+        return new BackfillLog(
+                names(offset, DONE),
+                names(offset, FAILED),
+                runs ? running(offset) : null,
+                offset.get(COLUMNS_AFTER) == null
+                        ? null
+                        : (int) Math.min(count(offset, COLUMNS_AFTER), Integer.MAX_VALUE));
     }
 
     private static BackfillLog.Running running(Map<String, ?> offset) {
-        if (!(offset.get(READ) instanceof Number read) || read.longValue() < 0) {
-            throw malformed(READ);
-        }
+
         return new BackfillLog.Running(
                 text(offset, NAME),
                 text(offset, VERSION),
-                read.longValue(),
+                count(offset, READ),
                 offset.get(KEY) == null ? List.of() : key(text(offset, KEY)));
     }
 
@@ -59,6 +68,13 @@ final class BackfillFields {
         } catch (IllegalArgumentException namesAnotherField) {
             throw malformed(KEY);
         }
+    }
+
+    private static long count(Map<String, ?> offset, String field) {
+        if (offset.get(field) instanceof Number number && number.longValue() >= 0) {
+            return number.longValue();
+        }
+        throw malformed(field);
     }
 
     private static List<String> names(Map<String, ?> offset, String field) {

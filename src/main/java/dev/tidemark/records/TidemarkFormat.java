@@ -81,7 +81,7 @@ public final class TidemarkFormat implements RecordFormat {
     public Struct source(Change change, Position previous) {
         CommitTime time = change.commitTime();
         Long millis = time == null ? null : time.instant().toEpochMilli();
-        return source(change.layout(), false, millis, change.key().startLsn(), change.key());
+        return source(change.layout(), "false", millis, change.key().startLsn(), change.key());
     }
 
     /** A row names the last change ahead of it, or the whole commit, so that it can be ranked among the changes. */
@@ -90,14 +90,14 @@ public final class TidemarkFormat implements RecordFormat {
         ChangeKey after = streamedTo instanceof Position.Inside inside ? inside.row() : null;
         return source(
                 row.layout(),
-                true,
+                row.backfilled() ? "incremental" : "true",
                 row.readAt().toEpochMilli(),
                 after == null ? streamedTo.lastPassed() : after.startLsn(),
                 after);
     }
 
     private Struct source(
-            Layout layout, boolean snapshot, @Nullable Long millis, Lsn commit, @Nullable ChangeKey change) {
+            Layout layout, String snapshot, @Nullable Long millis, Lsn commit, @Nullable ChangeKey change) {
         Table table = layout.table();
         return Structs.of(
                 SOURCE,
@@ -108,7 +108,7 @@ public final class TidemarkFormat implements RecordFormat {
                 table.schema(),
                 table.name(),
                 layout.captureInstance(),
-                String.valueOf(snapshot),
+                snapshot,
                 millis,
                 commit.toString(),
                 change == null ? null : change.seqval().toString(),

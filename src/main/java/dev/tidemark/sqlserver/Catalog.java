@@ -1,5 +1,6 @@
 package dev.tidemark.sqlserver;
 
+import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.model.CaptureInstance;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Names;
@@ -20,6 +21,8 @@ import java.util.stream.Collectors;
 
 /** What a database captures. It asks only what a login with no more than the gating role may ask. */
 public final class Catalog {
+    private static final String DDL_HISTORY = "EXEC sys.sp_cdc_get_ddl_history @capture_instance = ?";
+
     private final Session session;
     private final String database;
     private List<String> lastListedNames = List.of();
@@ -49,6 +52,28 @@ public final class Catalog {
         return lastListedNames;
     }
 
+    /** The commit that last added a column of each name, by the instance's DDL history. Empty if the instance has gone. */
+    Map<String, Lsn> addedColumns(CaptureInstance instance) {
+        Map<String, Lsn> added = new HashMap<>();
+        try {
+            session.list(
+                            DDL_HISTORY,
+                            List.of(instance.name()),
+                            row -> Map.entry(
+                                    Objects.requireNonNullElse(row.getString("ddl_command"), ""),
+                                    Lsn.of(row.getBytes("ddl_lsn"))))
+                    .forEach(ddl -> AddedColumns.in(ddl.getKey())
+                            .forEach(column -> added.merge(
+                                    column, ddl.getValue(), (one, other) -> one.isAbove(other) ? one : other)));
+        } catch (DatabaseException error) {
+            if (error.kind() == DatabaseException.Kind.CONNECTION
+                    || error.kind() == DatabaseException.Kind.CONTENTION) {
+                throw error;
+            }
+        }
+        return added;
+    }
+
     /** As {@link InstanceColumns#lastColumnId}. It asks the server only if the answer is not plain or could matter. */
     public int lastColumnId(
             CaptureInstance instance, List<CapturedColumn> captured, List<SourceColumn> source, boolean alone) {
@@ -62,7 +87,7 @@ public final class Catalog {
             return lastCaptured;
         }
         List<String> history = session.list(
-                "EXEC sys.sp_cdc_get_ddl_history @capture_instance = ?",
+                DDL_HISTORY,
                 List.of(instance.name()),
                 row -> Objects.requireNonNullElse(row.getString("ddl_command"), ""));
         int lastUsed = session.first(

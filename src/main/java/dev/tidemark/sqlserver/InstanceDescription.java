@@ -59,6 +59,15 @@ public record InstanceDescription(
         return uncaptured(choice).filter(this::passesOn).toList();
     }
 
+    /** A predicate: the row has a value in a column that records hold, and whose id is above this one. */
+    String hasValueAfter(int columnId, ColumnChoice choice) {
+        return wanted(choice).stream()
+                .filter(column -> column.id() > columnId && !column.computed() && captures(column))
+                .map(column -> Text.bracket(column.name()) + " IS NOT NULL")
+                .reduce((one, other) -> one + " OR " + other)
+                .orElse("1 = 0");
+    }
+
     /** Says which wanted columns the instance's column list leaves out, if any. */
     public Optional<String> leftOut(ColumnChoice choice) {
         String names = uncaptured(choice)

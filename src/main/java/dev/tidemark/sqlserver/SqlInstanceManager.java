@@ -3,13 +3,16 @@ package dev.tidemark.sqlserver;
 import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.capture.port.InstanceManager;
 import dev.tidemark.model.CaptureInstance;
+import dev.tidemark.model.Lsn;
 import dev.tidemark.model.SpareInstance;
 import dev.tidemark.model.Table;
 import dev.tidemark.sqlserver.admin.Access;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -68,6 +71,17 @@ public final class SqlInstanceManager implements InstanceManager, AutoCloseable 
                 .filter(column -> !column.computed())
                 .map(SourceColumn::id)
                 .collect(Collectors.toSet());
+    }
+
+    @Override
+    public Map<String, Optional<Lsn>> whenAdded(
+            CaptureInstance instance, Set<Integer> columnIds, Optional<CaptureInstance> older) {
+        Map<String, Lsn> history = older.map(catalog.get()::addedColumns).orElse(Map.of());
+        Map<String, Optional<Lsn>> added = new LinkedHashMap<>();
+        layouts.describe(instance).source().stream()
+                .filter(column -> columnIds.contains(column.id()))
+                .forEach(column -> added.put(column.name(), Optional.ofNullable(history.get(column.name()))));
+        return added;
     }
 
     @Override

@@ -166,13 +166,25 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
     @Override
     public BackfillSource backfill(CaptureInstance instance, Backfill backfill, BackfillLog.Running from) {
         return new UnfilteredBackfill(
-                backfill,
+                spelledOut(backfill, instance),
                 from,
                 instance,
                 () -> new SourceTable(layouts.of(instance), instance.sourceObjectId()),
                 filtering,
                 connected().session(),
                 () -> logIn(settings.connection()));
+    }
+
+    /** Rule 13: nobody has asked for a rotation's rows, so what keeps rows out of a snapshot keeps them out here. */
+    private Backfill spelledOut(Backfill backfill, CaptureInstance instance) {
+        if (!(backfill.rows() instanceof Backfill.WithColumnsAfter added)) {
+            return backfill;
+        }
+        String hasValue = layouts.describe(instance).hasValueAfter(added.columnId(), settings.columns());
+        String predicate = SnapshotFilter.predicateOf(filters, instance)
+                .map(filter -> "(" + hasValue + ") AND (" + filter + ")")
+                .orElse(hasValue);
+        return new Backfill(backfill.name(), backfill.version(), new Backfill.Where(predicate));
     }
 
     private RowSource open(CaptureInstance instance, Supplier<SourceTable> source, List<Snapshot.KeyPart> afterKey) {

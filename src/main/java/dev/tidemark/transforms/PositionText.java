@@ -39,7 +39,8 @@ final class PositionText {
         }
         // As in the change table's key, a NULL comes first.
         int place = Fields.value(source, "command_id") instanceof Number id ? id.intValue() ^ Integer.MIN_VALUE : 0;
-        if (seqval != null && !"true".equals(Fields.value(source, "snapshot"))) {
+        Object snapshot = Fields.value(source, "snapshot");
+        if (seqval != null && !"true".equals(snapshot) && !"incremental".equals(snapshot)) {
             return commit + '-' + HEX.toHexDigits(place) + '-' + seqval + '-' + rank(envelope);
         }
         // Two snapshots of a quiet table stand at one place in its stream, and the later one must win.

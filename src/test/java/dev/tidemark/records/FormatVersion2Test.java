@@ -97,7 +97,8 @@ class FormatVersion2Test {
                         List.of("a", "b"),
                         List.of("c"),
                         new BackfillLog.Running(
-                                "d", "0123456789ab [id] int", 2048, List.of(new Snapshot.KeyPart("id", "42")))));
+                                "d", "0123456789ab [id] int", 2048, List.of(new Snapshot.KeyPart("id", "42"))),
+                        7));
         Map<String, Object> stored = lines("backfills.jsonl").get(0);
 
         assertThat(OffsetFormat.read(stored)).isEqualTo(expected);

@@ -2,18 +2,23 @@ package dev.tidemark.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Table;
+import dev.tidemark.records.OffsetFormat;
 import dev.tidemark.standin.Hold;
 import dev.tidemark.standin.Request;
 import dev.tidemark.standin.RequestLog;
 import dev.tidemark.standin.StandIn;
+import dev.tidemark.transforms.Outbox;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What automatic management does after {@code ALTER TABLE ... ADD}. */
 class RotationTest extends ManagedScenario {
@@ -132,16 +137,70 @@ class RotationTest extends ManagedScenario {
         });
     }
 
-    @Test
-    void aTableThatGetsNoSnapshotSwitchesAndSaysWhatItLacks() {
+    @ParameterizedTest
+    @CsvSource({"snapshot.mode, no_data", "snapshot.include.collection.list, dbo.other"})
+    void aTableThatGetsNoSnapshotSendsTheRowsThatHaveAValueInAnAddedColumn(String setting, String value) {
+        useStandIn(StandIn.options());
         Table pets = pets();
-        manage("snapshot.mode", "no_data");
+        db.createCaptured("other", "id int PRIMARY KEY");
+        manage(setting, value, "table.include.list", "dbo.pet,dbo.other");
         rig.awaitStarted(pets);
-        db.execute(ADD_AGE);
-        log.awaitLine("WARN", "are not sent again, because the settings give it no snapshot");
-        db.execute("INSERT INTO pet VALUES (3, 30, 7)");
+        Hold creating = faults.hold(ENABLE);
+        db.execute(
+                "ALTER TABLE pet ADD [a ]]note] varchar(max)",
+                "UPDATE pet SET [a ]]note] = 'x' WHERE id = 1",
+                "INSERT INTO pet VALUES (3, 30, 'y')");
+        creating.awaitHeld();
+        Hold testing = faults.hold(Request.containing("note] IS NOT NULL"));
+        creating.release();
+        testing.awaitHeld();
+        rig.crash();
+        faults.reset();
+        rig.restart();
 
-        assertThat(nextChanges(1)).containsExactly("(3) c - (3, 30, 7)");
+        awaitRows("[1, 10, x]", "[3, 30, y]");
+        rig.awaitOffset(pets, offset -> offset.keySet().stream().noneMatch(field -> field.startsWith("backfill")));
+        db.execute(ADD_AGE);
+        awaitRows("[1, 10, x, 5]", "[2, 20, null, 5]", "[3, 30, y, 5]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"initial", "no_data"})
+    void rowsThatASnapshotsFilterKeepsBackStayBack(String mode) {
+        Table pets = pets();
+        String overrides = "snapshot.select.statement.overrides";
+        manage(
+                "snapshot.mode",
+                mode,
+                overrides,
+                "dbo.pet",
+                overrides + ".dbo.pet",
+                "SELECT * FROM dbo.pet WHERE id > 1");
+        rig.awaitOffset(pets, offset -> offset.containsKey("instance") && !offset.containsKey("snapshot"));
+        db.execute(ADD_AGE);
+
+        log.awaitLine("WARN", "that its snapshot's filter leaves out are not sent again", "lack [age]");
+        awaitRows("[2, 20, 5]");
+    }
+
+    @Test
+    void anOutboxIsNotPublishedTwiceAndTheLogNamesTheRangeThatLacksTheColumn() {
+        useStandIn(StandIn.options());
+        Table pets = pets();
+        manage("transforms", "events", "transforms.events.type", Outbox.class.getName());
+        awaitFirstSnapshot();
+        Hold dropping = faults.hold(DISABLE);
+        db.execute(ADD_AGE);
+        dropping.awaitHeld();
+        Lsn added = Lsn.of(db.value(byte[].class, "SELECT ddl_lsn FROM cdc.ddl_history"));
+        Lsn captured = Lsn.of(
+                db.value(byte[].class, "SELECT TOP (1) start_lsn FROM cdc.change_tables ORDER BY create_date DESC"));
+        dropping.release();
+
+        log.awaitLine("WARN", "a second event", "from before " + captured + " lack [age] (added at " + added + ")");
+        awaitOnlyInstance("_3");
+        assertThat(rig.offset(OffsetFormat.partition(pets))).doesNotContainKeys("snapshot", "backfill_columns_after");
+        assertThat(rig.records()).hasSize(2);
     }
 
     @Test
@@ -171,7 +230,7 @@ class RotationTest extends ManagedScenario {
         manage();
         awaitFirstSnapshot();
         db.execute(ADD_AGE);
-        log.awaitLine("WARN", "are not sent again, because it has no key");
+        log.awaitLine("WARN", "are not sent again, because it has no key", "lack [age] (added at ");
         awaitOnlyInstance("_3");
         db.execute("INSERT INTO pet VALUES (3, 30, 7)");
 

@@ -67,13 +67,15 @@ final class BackfillRows implements BackfillSource {
     public Part next(int maxRows, long maxBytes) {
         Source source = query.get();
         boolean listed = backfill.rows() instanceof Backfill.Keys;
+        // An added column has a default.
+        boolean all = backfill.rows() instanceof Backfill.WithColumnsAfter;
         List<Integer> tested = keys.subList(done, Math.min(keys.size(), done + maxRows));
         List<Row> rows = new ArrayList<>();
         for (int key : tested) {
-            Object[] values = {key, source.values()[key], -numberOf(backfill)};
-            if (listed || (key % 2 == 1 && source.values()[key] != 0)) {
+            Object[] values = {key, source.values()[key], all ? 0 : -numberOf(backfill)};
+            if (listed || ((all || key % 2 == 1) && source.values()[key] != 0)) {
                 rows.add(new Row(
-                        new SnapshotRow(layout, values, Instant.EPOCH, false, false, source.values()[key] == 0),
+                        new SnapshotRow(layout, values, Instant.EPOCH, false, false, source.values()[key] == 0, true),
                         Connection.ROW_BYTES));
             }
         }

@@ -4,12 +4,14 @@ import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.capture.port.InstanceManager;
 import dev.tidemark.model.CaptureInstance;
 import dev.tidemark.model.InstanceColumns;
+import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Table;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -66,6 +68,12 @@ final class ManagingConnection extends Connection implements InstanceManager {
     @Override
     public Set<Integer> wantedColumns(CaptureInstance instance) {
         return COLUMNS_UP_TO.get(listedLastColumns[Schemas.indexOf(instance.table())]);
+    }
+
+    @Override
+    public Map<String, Optional<Lsn>> whenAdded(
+            CaptureInstance instance, Set<Integer> columnIds, Optional<CaptureInstance> older) {
+        throw new Violation(Violation.Check.REPLAY, "the connector sends no row of " + instance.table() + " again");
     }
 
     @Override

@@ -11,12 +11,21 @@ import org.junit.jupiter.api.Test;
 
 /** Rule 9 under automatic management, with one table of three rows. */
 class RotationRulesTest {
-    private final RotationWorld world = world();
+    private final RotationWorld world = world(SnapshotMode.INITIAL);
 
     @Test
     void rowsAreSentAgainWithAnAddedColumnWhereverTheTaskCrashes() {
+        crashAtEachStep(SnapshotMode.INITIAL);
+    }
+
+    @Test
+    void rowsOfATableThatGetsNoSnapshotAreSentWhereverTheTaskCrashes() {
+        crashAtEachStep(SnapshotMode.NO_DATA);
+    }
+
+    private static void crashAtEachStep(SnapshotMode mode) {
         for (int fatalStep = 1, steps = Integer.MAX_VALUE; fatalStep <= steps; fatalStep++) {
-            RotationWorld each = world();
+            RotationWorld each = world(mode);
             each.settle();
             each.addColumn(0);
             new Transaction(each.server).put(0, 1).delete(0, 2).commit();
@@ -96,9 +105,9 @@ class RotationRulesTest {
         return world.reports.stream().filter(report -> report.kind() == kind).count();
     }
 
-    private static RotationWorld world() {
+    private static RotationWorld world(SnapshotMode mode) {
         Scenario scenario = new Scenario();
-        scenario.snapshotMode = SnapshotMode.INITIAL;
+        scenario.snapshotMode = mode;
         scenario.chunkRows = 2;
         scenario.listInterval = Duration.ofSeconds(3);
         RotationWorld world = new RotationWorld(scenario, Duration.ofSeconds(5), Trace.OFF);

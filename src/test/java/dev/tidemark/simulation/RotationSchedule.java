@@ -18,7 +18,7 @@ final class RotationSchedule {
         this.tally = tally;
         Scenario scenario = new Scenario();
         scenario.tables = dice.between(1, 2);
-        scenario.snapshotMode = SnapshotMode.INITIAL;
+        scenario.snapshotMode = dice.oneIn(3) ? SnapshotMode.NO_DATA : SnapshotMode.INITIAL;
         scenario.readMode = dice.pick(List.of(ReadMode.values()));
         scenario.pageRows = dice.pick(List.of(1, 2, 100));
         scenario.chunkRows = dice.pick(List.of(1, 2, 100));

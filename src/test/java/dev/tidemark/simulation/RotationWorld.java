@@ -1,8 +1,10 @@
 package dev.tidemark.simulation;
 
+import dev.tidemark.capture.SnapshotMode;
 import dev.tidemark.capture.port.Report;
 import dev.tidemark.model.Note;
 import dev.tidemark.model.Offset;
+import dev.tidemark.model.OwnInstance;
 import dev.tidemark.model.StoredOffset;
 import dev.tidemark.model.Table;
 import java.time.Duration;
@@ -46,6 +48,7 @@ final class RotationWorld {
     private final Set<Integer> safeToDrop = new HashSet<>();
     private final Set<Integer> deliveredEdits = new HashSet<>();
     private final Map<Table, Long> owedFrom = new HashMap<>();
+    private final Map<Table, OwnInstance> firstInstances = new HashMap<>();
 
     RotationWorld(Scenario scenario, Duration quietPeriod, Trace trace) {
         this.scenario = scenario;
@@ -115,6 +118,7 @@ final class RotationWorld {
 
     void store(Table table, Offset offset) {
         activity += offset.equals(offsets.put(table, offset)) ? 0 : 1;
+        firstInstances.putIfAbsent(table, offset.instance());
         owedFrom.putIfAbsent(table, Lsns.firstOpen(offset.position()));
         trace.add(() -> "offset of " + table.name() + " is stored: " + offset);
     }
@@ -148,7 +152,12 @@ final class RotationWorld {
             if (instances.size() != 1 || lastColumnOf(instances.get(0).objectId()) != lastColumns[table]) {
                 throw new Violation(Violation.Check.PROGRESS, "T" + table + " is left with the instances " + instances);
             }
+            boolean owesEveryRow = scenario.snapshotMode != SnapshotMode.NO_DATA
+                    || firstInstances.get(Schemas.TABLES.get(table)).lastColumnId() < lastColumns[table];
             for (int key = 1; key <= Source.KEYS; key++) {
+                if (!owesEveryRow && !topics.containsKey(List.of(table, key))) {
+                    continue;
+                }
                 int value = server.primary().sources().get(table).values()[key];
                 Row row = topics.getOrDefault(List.of(table, key), new Row(0, 0));
                 if (row.value() != value || (value != 0 && row.lastColumn() != lastColumns[table])) {

@@ -16,11 +16,13 @@ import dev.tidemark.cli.terminal.Ticker;
 import dev.tidemark.cli.verify.KeyAudit;
 import dev.tidemark.cli.verify.VerifyCommand;
 import dev.tidemark.config.ConnectorConfig;
+import dev.tidemark.config.TransformStep;
 import dev.tidemark.model.Offset;
 import dev.tidemark.model.Snapshot;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.UndeliverableException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,6 +70,7 @@ public final class RepairCommand extends VerifyCommand {
     record LeftOut(Table table, String notRepaired) {}
 
     private final int batchBytes;
+    private final Set<Table> outboxes = new HashSet<>();
     private boolean whole = true;
 
     RepairCommand() {
@@ -97,6 +100,12 @@ public final class RepairCommand extends VerifyCommand {
         Stored stored = WorkerOffsets.read(worker);
         Gaps gaps = Gaps.of(config, tables, stored, output);
         gaps.blocked().forEach(this::leaveOut);
+        // By the worker's config, since --set does not change what the connector does with a row.
+        List<TransformStep> transforms = TransformStep.of(worker.config());
+        tables.stream()
+                .filter(table ->
+                        TransformStep.publishEvents(transforms, config.topics().of(table)))
+                .forEach(outboxes::add);
         Map<Table, KeyAudit> audits = audits(gaps, keyAudits(config, listing, stored), ofSink);
         OffsetWatch watch = new OffsetWatch(worker, config, output);
         if (dryRun) {
@@ -119,6 +128,15 @@ public final class RepairCommand extends VerifyCommand {
     private Map<Table, KeyAudit> audits(Gaps gaps, Function<Table, KeyAudit> open, Optional<KeyAudit.SinkKeys> ofSink) {
         Map<Table, KeyAudit> audits = new TreeMap<>();
         for (Table table : gaps.bounds().keySet()) {
+            if (outboxes.contains(table)) {
+                leaveOut(
+                        table,
+                        "it is an outbox, so a row that is sent again would be published twice."
+                                + (gaps.skips().containsKey(table)
+                                        ? " The events that were written in the gap are not published. Send those that the table still holds with tidemark resnapshot --where."
+                                        : ""));
+                continue;
+            }
             output.progress(() -> "Looking at " + table);
             KeyAudit audit = open.apply(table);
             if (audit.hasKey() || gaps.skips().containsKey(table) || ofSink.isPresent()) {
@@ -133,11 +151,12 @@ public final class RepairCommand extends VerifyCommand {
         return audits;
     }
 
-    /** Prints them too. A table whose keys cannot be compared gets a snapshot, which mends all but its deletes. */
+    /** Prints them too. Unless it is an outbox, a table whose keys cannot be compared gets a snapshot, which mends all but its deletes. */
     private Map<Table, Offset> skips(Gaps gaps, Set<Table> compared) {
         Map<Table, Offset> skips = new TreeMap<>();
         gaps.skips().forEach((table, oldest) -> {
-            boolean snapshot = !compared.contains(table) || !oldest.snapshot().equals(Snapshot.NONE);
+            boolean snapshot = !(compared.contains(table) || outboxes.contains(table))
+                    || !oldest.snapshot().equals(Snapshot.NONE);
             skips.put(table, snapshot ? oldest.withSnapshot(Snapshot.REQUESTED) : oldest);
             String to = WorkerOffsets.describe(oldest);
             print(

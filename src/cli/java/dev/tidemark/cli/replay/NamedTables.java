@@ -60,4 +60,9 @@ record NamedTables(Set<Table> tables, TableRules configured) implements TableRul
     public InstanceLists instanceLists() {
         return configured.instanceLists();
     }
+
+    @Override
+    public boolean runsBackfills() {
+        return false;
+    }
 }

@@ -43,6 +43,9 @@ record BackfillStatus(
                     .sorted()
                     .forEach(table -> all.add(of(request.backfill(), table, stored.backfills(table))));
         }
+        for (Table table : shown) {
+            stored.backfills(table).owed().ifPresent(owed -> all.add(of(owed, table, stored.backfills(table))));
+        }
         return all;
     }
 

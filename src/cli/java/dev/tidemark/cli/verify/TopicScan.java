@@ -33,6 +33,7 @@ final class TopicScan {
     private final Set<String> connectors = new HashSet<>();
     private long records;
     private long snapshotRows;
+    private boolean holdsSnapshot;
     private long foreign;
 
     TopicScan(Table table, Topic topic, Fingerprints fingerprints, Optional<Naming.KeyAddition> keyAddition) {
@@ -57,7 +58,12 @@ final class TopicScan {
         return records;
     }
 
-    /** Records that a snapshot sent. */
+    /** A flat record does not say whether a snapshot sent it or a backfill. */
+    boolean holdsSnapshot() {
+        return holdsSnapshot;
+    }
+
+    /** Records that a snapshot or a backfill sent. */
     long snapshotRows() {
         return snapshotRows;
     }
@@ -102,6 +108,8 @@ final class TopicScan {
         if (!hasSeveralConnectors() && Data.field(Data.field(value, "source"), "name") instanceof String prefix) {
             connectors.add(prefix);
         }
+        holdsSnapshot |=
+                event.get().isSnapshot() && !"incremental".equals(Data.field(Data.field(value, "source"), "snapshot"));
         return Optional.of(sent(record, event.get(), Data.field(value, "after")));
     }
 

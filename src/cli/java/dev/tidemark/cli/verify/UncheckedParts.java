@@ -4,7 +4,7 @@ import dev.tidemark.capture.SnapshotMode;
 import dev.tidemark.cli.kafka.Topic;
 import dev.tidemark.cli.terminal.Columns;
 import dev.tidemark.config.ConnectorConfig;
-import dev.tidemark.model.BackfillLog;
+import dev.tidemark.model.Backfill;
 import dev.tidemark.model.Offset;
 import dev.tidemark.model.Snapshot;
 import dev.tidemark.model.StoredOffset;
@@ -69,6 +69,11 @@ final class UncheckedParts {
                         .isPresent()) {
             return Optional.of("a snapshot of the table is under way");
         }
+        if (source.stored().orElse(null) instanceof Offset offset
+                && offset.backfills().owed().isPresent()
+                && !offset.backfills().failed().contains(Backfill.ADDED_COLUMNS)) {
+            return Optional.of("rows are being sent again with the table's added columns");
+        }
         if (!Set.of(source.newestInstance()).containsAll(tableScan.instancesOfRows())) {
             return Optional.of("the table is switching to another capture instance");
         }
@@ -89,14 +94,13 @@ final class UncheckedParts {
                 && !config.snapshotTables()
                         .apply(List.of(source.table()), Table::parts)
                         .isEmpty();
-        // A backfill's rows look like a snapshot's.
-        boolean backfilled = source.stored()
-                .filter(stored ->
-                        stored instanceof Offset offset && !offset.backfills().equals(BackfillLog.NONE))
-                .isPresent();
-        return snapshotted || (topicScan.snapshotRows() > 0 && !backfilled)
-                ? Optional.empty()
-                : Optional.of("the table never had a snapshot");
+        if (snapshotted || topicScan.holdsSnapshot()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                source.shape().isFlat() && topicScan.snapshotRows() > 0
+                        ? "the settings give the table no snapshot, and its flat records may be a backfill's"
+                        : "the table never had a snapshot");
     }
 
     boolean mayHaveLostKeys() {

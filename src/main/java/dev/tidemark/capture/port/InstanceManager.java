@@ -1,9 +1,11 @@
 package dev.tidemark.capture.port;
 
 import dev.tidemark.model.CaptureInstance;
+import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Table;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -20,6 +22,14 @@ public interface InstanceManager {
 
     /** The ids of the table's columns that would be in its records, were they captured. */
     Set<Integer> wantedColumns(CaptureInstance instance);
+
+    /**
+     * Names each of these columns of an instance, with the commit that added it to the table where that is known.
+     *
+     * @param older the instance that was read at that time, unless it is gone
+     */
+    Map<String, Optional<Lsn>> whenAdded(
+            CaptureInstance instance, Set<Integer> columnIds, Optional<CaptureInstance> older);
 
     /** Whether this connector created it. */
     boolean owns(CaptureInstance instance);

@@ -1,6 +1,7 @@
 package dev.tidemark.capture.port;
 
 import dev.tidemark.model.Backfill;
+import dev.tidemark.model.CaptureInstance;
 import dev.tidemark.model.Destination;
 import dev.tidemark.model.InstanceLists;
 import dev.tidemark.model.Layout;
@@ -54,7 +55,21 @@ public interface TableRules {
 
     InstanceLists instanceLists();
 
-    /** Those that are asked of each table. A command that reads with capture runs none. */
+    /** Whether a transform publishes each of the table's rows as an event, so that one sent again is a second event. */
+    default boolean isOutbox(Table table) {
+        return false;
+    }
+
+    default boolean filtersSnapshot(CaptureInstance instance) {
+        return false;
+    }
+
+    /** A command that reads with capture runs none. */
+    default boolean runsBackfills() {
+        return true;
+    }
+
+    /** Those that are asked of each table.  */
     default Map<Table, List<Backfill>> backfills(Collection<Table> names) {
         return Map.of();
     }

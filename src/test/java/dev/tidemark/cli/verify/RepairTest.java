@@ -11,6 +11,7 @@ import dev.tidemark.cluster.Run;
 import dev.tidemark.debezium.Peer;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.Text;
+import dev.tidemark.transforms.Outbox;
 import dev.tidemark.transforms.Unwrap;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -252,6 +253,23 @@ class RepairTest extends VerifyScenario {
 
         assertThat(repair("Orders").out()).contains("0 keys to delete", "Not deleted: 1 key");
         assertThat(sent()).containsExactly("c1", "c2");
+    }
+
+    @Test
+    void anOutboxGoesPastItsGapAndPublishesNoRowAgain() {
+        start("transforms", "events", "transforms.events.type", Outbox.class.getName());
+        deliver(insert(1));
+        loseInAGap(insert(2));
+        commit(insert(3));
+
+        assertThat(repair("Orders").expect(3).out())
+                .contains("it is an outbox", "written in the gap are not published")
+                .doesNotContain("new snapshot");
+        deliver(insert(4));
+        assertThat(sent()).containsExactly("c1", "c3", "c4");
+
+        repair("--set", "transforms=", "Orders");
+        assertThat(sent()).containsExactly("c1", "c3", "c4");
     }
 
     @Test

@@ -2,7 +2,11 @@ package dev.tidemark.cli.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.cli.connector.BackfillSettings;
+import dev.tidemark.cli.connector.ConnectApi;
 import dev.tidemark.cluster.Run;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What cannot be checked is shown as skipped: neither as a difference nor as a success. */
@@ -138,5 +142,24 @@ class VerifySkipsTest extends VerifyScenario {
                         .expect(2)
                         .err())
                 .contains("verify reads JSON", "ProtobufConverter");
+    }
+
+    @Test
+    void rowsOfABackfillThatWasRemovedAreNoSnapshot() {
+        commit(insert(1), insert(2));
+        start();
+        BackfillSettings backfills = new BackfillSettings(new ConnectApi(worker.url(), "shop"), "some");
+        backfills.change(BackfillSettings.of("some-rows", List.of(orders), "where", "id = 1"), earlier -> true);
+        worker.rig().awaitOffset(orders, offset -> offset.containsKey("backfills_done"));
+        backfills.change(Map.of(), earlier -> true);
+        worker.rig().awaitOffset(orders, offset -> !offset.containsKey("backfills_done"));
+
+        assertThat(skipped(verifyWhileLive("Orders").expect(0)))
+                .contains("1 key that the topic lacks: the table never had a snapshot");
+
+        worker.run("resnapshot", "Orders").expect(0);
+        worker.rig().awaitOffset(orders, offset -> !offset.containsKey("snapshot"));
+        lose("r2");
+        assertThat(differences(verifyWhileLive("Orders").expect(1))).containsExactly("missing_key 2");
     }
 }
