@@ -30,13 +30,13 @@ public final class OffsetRequests {
     /** A reset is always allowed, whatever its partition and with no server, so that bad state can be removed. */
     public static void check(Map<String, String> settings, Map<Map<String, ?>, Map<String, ?>> requests) {
         Map<Table, StoredOffset> wanted = new TreeMap<>();
-        Set<String> rewound = new TreeSet<>();
+        Set<Table> alone = new TreeSet<>();
         requests.forEach((partition, offset) -> {
             if (offset != null) {
                 parse(partition, offset).ifPresent(table -> {
                     wanted.put(table, OffsetFormat.read(offset));
-                    if (OffsetFormat.read(offset) instanceof StoredOffset.AtTime) {
-                        rewound.add(table.database());
+                    if (OffsetFormat.movesAlone(offset)) {
+                        alone.add(table);
                     }
                 });
             }
@@ -66,12 +66,8 @@ public final class OffsetRequests {
                                 .orElse("It must have a capture instance and pass the table lists."));
             }
         }
-        for (Table table : known) {
-            if (config.keepsCommitOrder() && rewound.contains(table.database()) && !tables.contains(table)) {
-                throw new ConnectException(
-                        "The offsets are refused. This connector keeps commit order across tables, so a request that moves one table to a time must move all tables of its database. It lacks "
-                                + table + ".");
-            }
+        if (config.keepsCommitOrder()) {
+            OrderedMoves.check(wanted, alone, known);
         }
     }
 

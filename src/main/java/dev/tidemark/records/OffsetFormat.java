@@ -41,6 +41,7 @@ public final class OffsetFormat {
     static final String INSTANCE_LAST_COLUMN = "instance_last_column";
     static final String COUNTED_AFTER = "counted_after";
     static final String TIMESTAMP = "timestamp";
+    static final String ALONE = "alone";
 
     private static final String TABLE = "table";
 
@@ -68,6 +69,19 @@ public final class OffsetFormat {
     /** @throws IllegalArgumentException with the reason, if anything in it is missing, malformed or unknown */
     public static StoredOffset read(Map<String, ?> offset) {
         return new OffsetParser(offset).read();
+    }
+
+    /** For Connect's offsets API. With {@code alone}, the table may move without the others that share its commit order. */
+    public static Map<String, Object> request(Offset offset, boolean alone) {
+        Map<String, Object> fields = new LinkedHashMap<>(write(offset));
+        if (alone) {
+            fields.put(ALONE, true);
+        }
+        return fields;
+    }
+
+    public static boolean movesAlone(Map<String, ?> request) {
+        return Boolean.TRUE.equals(request.get(ALONE));
     }
 
     private static Map<String, @Nullable Object> fieldsOf(Offset offset) {

@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one offset strictly: operators type these, and a key that is ignored could skip changes. */
 final class OffsetParser {
-    private static final List<String> OF_ANY = List.of(SNAPSHOT, SNAPSHOT_KEY, SNAPSHOT_ORDER);
+    private static final List<String> OF_ANY = List.of(SNAPSHOT, SNAPSHOT_KEY, SNAPSHOT_ORDER, OffsetFormat.ALONE);
     private static final List<String> OF_POSITION = List.of(
             START_LSN,
             SOURCE_OBJECT_ID,
@@ -75,6 +75,9 @@ final class OffsetParser {
         refuseKeysOutside(
                 List.of(OF_ANY, OF_POSITION, BackfillFields.ALL, OF_ROW, List.of(BOUNDARY, TIMESTAMP)),
                 "is not a key of an offset.");
+        if (has(OffsetFormat.ALONE) && !(offset.get(OffsetFormat.ALONE) instanceof Boolean)) {
+            throw invalid(OffsetFormat.ALONE, "true or false, without quotes");
+        }
         if (has(TIMESTAMP)) {
             refuseKeysOutside(List.of(OF_ANY, List.of(TIMESTAMP)), "cannot stand beside 'timestamp'.");
             return new StoredOffset.AtTime(timestamp(), snapshot());

@@ -88,7 +88,7 @@ final class DatabaseReader implements AutoCloseable {
         this.held = shared.room().map(room -> new HeldTransaction(room, STEADY_CLOCK, metrics::transactionSplit));
         this.manager = database.newManager();
         this.capture = new Capture(
-                config.capture(name, share, new GapRemedies(config.connectorName())::from)
+                config.capture(name, share, new GapRemedies(config.connectorName(), config.keepsCommitOrder())::from)
                         .withPagesOfAtMost(shared.pageBytes()),
                 new Ports(
                         database,

@@ -10,7 +10,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
 /** The command, and the REST calls, that move a table past a gap, ready to paste into a shell. */
-record GapRemedies(String connector) {
+record GapRemedies(String connector, boolean keepsCommitOrder) {
 
     String from(Table table, Offset skip) {
         String url = "\"$CONNECT_URL/connectors/"
@@ -34,12 +34,12 @@ record GapRemedies(String connector) {
                         url, body(table, skip.withSnapshot(Snapshot.REQUESTED)), body(table, skip), quoted(connector));
     }
 
-    private static String body(Table table, Offset offset) {
+    private String body(Table table, Offset offset) {
         ObjectNode body = JsonNodeFactory.instance.objectNode();
         ObjectNode entry = body.putArray("offsets").addObject();
         OffsetFormat.partition(table).forEach(entry.putObject("partition")::put);
         ObjectNode fields = entry.putObject("offset");
-        OffsetFormat.write(offset).forEach((key, value) -> fields.putPOJO(key, value));
+        OffsetFormat.request(offset, keepsCommitOrder).forEach((key, value) -> fields.putPOJO(key, value));
         return quoted(body.toString());
     }
 

@@ -48,6 +48,15 @@ class GapsTest extends Scene {
     }
 
     @Test
+    void inCommitOrderTheWaysOutMayMoveTheirTableAlone() throws IOException {
+        gap();
+        rig.restart("commit.order", "database");
+        rig.alterOffset(visit, offsetsIn(rig.awaitFailure().getMessage()).get(1));
+        rig.restart();
+        awaitSent(visit, "r 1", "r 2", "c 4");
+    }
+
+    @Test
     void aRecreatedInstanceIsAGap() {
         start();
         awaitSnapshot(visit, other);

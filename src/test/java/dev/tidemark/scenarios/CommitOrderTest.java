@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Table;
 import dev.tidemark.testing.ConnectorRig;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -234,5 +236,76 @@ class CommitOrderTest extends Scenario {
         rig.restart();
 
         assertThat(markers(4)).map(marker -> marker.get("event_count")).containsExactly(null, 1L, null, 4L);
+    }
+
+    @Test
+    void aRewindToAnLsnTakesAllTablesToOnePoint() {
+        Object commit = deliverOneOrder();
+        Map<String, ?> before = Map.of("start_lsn", commit, "boundary", "before");
+        assertThatThrownBy(() -> rig.alterOffset(orders, before))
+                .hasMessageContainingAll(orders.toString(), "It lacks " + customers, "\"alone\": true");
+        assertThatThrownBy(() -> rig.alterOffset(orders, rig.offset(orders))).hasMessageContaining("It lacks");
+        assertThatThrownBy(() -> alterAll(table -> table.equals(orders) ? before : rig.offset(table)))
+                .hasMessageContaining("another point for " + customers);
+
+        alterAll(rig::offset);
+        alterAll(table -> before);
+        rig.restart();
+        assertThat(rows(6)).isEqualTo(ONE_ORDER);
+    }
+
+    @Test
+    void oneTableMovesIfItSaysSoOrAsksOnlyForASnapshot() {
+        Object commit = deliverOneOrder();
+        Map<String, Object> again = new HashMap<>(rig.offset(lines));
+        again.put("snapshot", "requested");
+        rig.alterOffset(lines, again);
+        assertThatThrownBy(() ->
+                        rig.alterOffset(orders, Map.of("start_lsn", commit, "boundary", "before", "alone", "yes")))
+                .hasMessageContaining("'alone' must be true or false");
+        rig.alterOffset(orders, Map.of("start_lsn", commit, "boundary", "before", "alone", true));
+        rig.restart();
+        assertThat(rows(4)).containsExactlyInAnyOrder("orders 1", "orders 2", "lines 1", "lines 2");
+    }
+
+    @Test
+    void aRecordThatWasTooLargeToSendIsCountedOnceItIsSent() {
+        parkAtALargeRecord();
+        rig.restart("max.record.bytes", "70000");
+        assertThat(rows(2)).containsExactly("docs 1", "orders 1");
+        assertThat(markers(2)).map(marker -> marker.get("event_count")).containsExactly(null, 2L);
+    }
+
+    @Test
+    void aRecordThatWasTooLargeToSendIsInNoCountIfItsTableIsLeftOut() {
+        parkAtALargeRecord();
+        rig.restart("table.exclude.list", "dbo.docs");
+        assertThat(values(envelope(next()).getStruct("transaction")).subList(1, 3))
+                .containsExactly(1L, 1L);
+        assertThat(markers(2)).map(marker -> marker.get("event_count")).containsExactly(null, 1L);
+    }
+
+    private void parkAtALargeRecord() {
+        capture("docs", "id int PRIMARY KEY, body varchar(7000)");
+        start("provide.transaction.metadata", "true", "on.table.error", "park", "max.record.bytes", "5000");
+        db.transaction("INSERT INTO docs VALUES (1, REPLICATE('x', 7000))", "INSERT INTO orders VALUES (1)");
+        log.awaitLine("is parked", "too large");
+        assertThat(markers(0)).isEmpty();
+    }
+
+    /** Returns its commit, once every table has stored that. */
+    private String deliverOneOrder() {
+        start("commit.order", "database");
+        write(ONE_ORDER);
+        String commit = source(rig.take(6).get(0)).getString("commit_lsn");
+        List.of(customers, orders, lines).forEach(table -> awaitThrough(table, Lsn.parse(commit)));
+        return commit;
+    }
+
+    private void alterAll(Function<Table, Map<String, ?>> offsets) {
+        Map<Map<String, ?>, Map<String, ?>> request = new HashMap<>();
+        List.of(customers, orders, lines)
+                .forEach(table -> request.put(ConnectorRig.partition(table), offsets.apply(table)));
+        rig.alterOffsets(request);
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.cli.connector;
 
 import dev.tidemark.cli.terminal.CommandException;
+import dev.tidemark.config.ConnectorConfig;
 import dev.tidemark.debezium.DebeziumOffsets;
 import dev.tidemark.model.Note;
 import dev.tidemark.model.Offset;
@@ -52,10 +53,12 @@ public final class WorkerOffsets {
         return new Stored(offsets, notes, patternStarts, marks);
     }
 
-    public static void write(ConnectApi worker, Map<Table, Offset> offsets) {
+    /** The commands see the stored offsets, so they know better than the connector whether a move keeps the order. */
+    public static void write(ConnectApi worker, ConnectorConfig config, Map<Table, Offset> offsets) {
         List<ConnectApi.Offset> entries = new ArrayList<>();
         offsets.forEach((table, offset) -> entries.add(new ConnectApi.Offset(
-                new LinkedHashMap<>(OffsetFormat.partition(table)), new LinkedHashMap<>(OffsetFormat.write(offset)))));
+                new LinkedHashMap<>(OffsetFormat.partition(table)),
+                OffsetFormat.request(offset, config.keepsCommitOrder()))));
         worker.alter(entries);
     }
 

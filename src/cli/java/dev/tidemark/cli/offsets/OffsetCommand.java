@@ -85,7 +85,7 @@ abstract class OffsetCommand extends ConnectorCommand {
             Map<Table, Offset> next = new TreeMap<>();
             edits.stream().filter(edit -> edit.next() != null).forEach(edit -> next.put(edit.table(), edit.next()));
             if (!next.isEmpty()) {
-                WorkerOffsets.write(worker, next);
+                WorkerOffsets.write(worker, config, next);
             }
             return edits;
         } finally {

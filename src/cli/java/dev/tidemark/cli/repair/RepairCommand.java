@@ -184,7 +184,7 @@ public final class RepairCommand extends VerifyCommand {
                         Gaps.of(config, List.copyOf(found.bounds().keySet()), WorkerOffsets.read(worker), output),
                         compared);
                 if (!skips.isEmpty()) {
-                    WorkerOffsets.write(worker, skips);
+                    WorkerOffsets.write(worker, config, skips);
                 }
             } finally {
                 worker.request("resume");
