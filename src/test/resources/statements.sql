@@ -311,6 +311,10 @@ ORDER BY i.object_id, i.index_id, k.key_ordinal;
 
 SELECT is_cdc_enabled FROM sys.databases WHERE name = DB_NAME();
 
+SELECT k0, k1 FROM (SELECT k0, k1, ROW_NUMBER() OVER (ORDER BY k0, k1) AS n FROM (SELECT * FROM (SELECT TOP (@P0) [region] AS k0, [id] AS k1 FROM [dbo].[Orders] WHERE [region] = CAST(@P1 COLLATE SQL_Latin1_General_CP1_CI_AS AS varchar(9)) AND [id] > CAST(@P2 AS int) ORDER BY k0, k1) AS r
+UNION ALL SELECT * FROM (SELECT TOP (@P3) [region] AS k0, [id] AS k1 FROM [dbo].[Orders] WHERE [region] > CAST(@P4 COLLATE SQL_Latin1_General_CP1_CI_AS AS varchar(9)) ORDER BY k0, k1) AS r) AS u) AS s
+WHERE n % @P5 = 0 AND n <= @P6 ORDER BY n;
+
 SELECT m.object_id, m.name,
   HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', N'UNMASK'),
   HAS_PERMS_BY_NAME(N'cdc', N'SCHEMA', N'UNMASK'),

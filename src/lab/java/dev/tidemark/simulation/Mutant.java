@@ -135,6 +135,13 @@ record Mutant(int rule, String fault, String test, String type, String original,
                     "new Snapshot.Running(rows.get(rows.size() - 1).key(), order,"),
             new Mutant(
                     8,
+                    "A range that fell short is joined to the next",
+                    "rule8ARowInsertedIntoARangePushesNoOtherOutOfTheSnapshot",
+                    "capture.port.Range",
+                    "return place;",
+                    "return place < 0 ? rows.size() - 1 : place;"),
+            new Mutant(
+                    8,
                     "Changes overtake an older single pass",
                     "rule8ASinglePassNeverOverwritesANewerChange",
                     "capture.Snapshotter",

@@ -12,12 +12,19 @@ public final class SnapshotPermit {
     private static final int CHUNKS_A_SECOND_AT_FULL_SPEED = 32;
 
     private final int rowsPerSecond;
+    private final long mostBytes;
     private @Nullable Table holder;
     private Instant nextChunkAt = Instant.MIN;
 
     /** A rate of 0 is no cap. */
     public SnapshotPermit(int rowsPerSecond) {
+        this(rowsPerSecond, Long.MAX_VALUE);
+    }
+
+    /** @param mostBytes the memory for chunks that are read at once */
+    public SnapshotPermit(int rowsPerSecond, long mostBytes) {
         this.rowsPerSecond = rowsPerSecond;
+        this.mostBytes = Math.max(1, mostBytes);
     }
 
     public synchronized boolean tryAcquire(Table table) {
@@ -45,6 +52,10 @@ public final class SnapshotPermit {
     /** Under a cap, chunks shrink so that the load is even rather than in bursts. */
     public int chunkRows(int wanted) {
         return rowsPerSecond == 0 ? wanted : Math.min(wanted, Math.max(1, rowsPerSecond / CHUNKS_A_SECOND_WHEN_CAPPED));
+    }
+
+    long chunkBytes(long wanted) {
+        return Math.min(wanted, mostBytes);
     }
 
     public synchronized Instant nextChunkAt() {

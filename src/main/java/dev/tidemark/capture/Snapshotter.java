@@ -187,10 +187,9 @@ final class Snapshotter {
         Open current = open != null ? open : open(route);
         Tally tally = tally(stream, current.source());
         Instant readAt = ports.now();
-        Chunk chunk =
-                current.source().next(ports.snapshotPermit().chunkRows(settings.chunkRows()), settings.maxBytes());
+        Chunk chunk = read(current.source());
         ports.snapshotPermit().spend(chunk.rows().size(), readAt);
-        stream.send(chunk, order, tally.rowsDone == 0 && !resumes);
+        stream.send(chunk, order, tally.rowsDone == 0 && !resumes, settings.maxBytes());
         if (chunk.last() || !chunk.rows().isEmpty()) {
             stream.snapshotBackoff().succeeded();
         }
@@ -205,6 +204,13 @@ final class Snapshotter {
                 stream,
                 new SnapshotProgress(
                         tally.rowsDone, tally.estimatedRows, Duration.between(tally.since, ports.now()), chunk.last()));
+    }
+
+    private Chunk read(RowSource source) {
+        SnapshotPermit permit = ports.snapshotPermit();
+        return source.next(
+                permit.chunkRows(settings.chunkRows() * source.width()),
+                permit.chunkBytes(settings.maxBytes() * source.width()));
     }
 
     private Open open(Route route) {

@@ -136,10 +136,15 @@ final class TableStream {
         }
     }
 
-    /** Rule 8: each snapshot row carries its own key and the whole stream position. */
-    void send(Chunk chunk, String order, boolean startsSnapshot) {
+    /** Rule 8: each snapshot row carries its own key and the whole stream position. A wide chunk leaves in batches. */
+    void send(Chunk chunk, String order, boolean startsSnapshot, long batchBytes) {
         List<Chunk.Row> rows = chunk.rows();
+        long unflushed = 0;
         for (int i = 0; i < rows.size(); i++) {
+            if (unflushed >= batchBytes) {
+                ports.outbox().flush();
+                unflushed = 0;
+            }
             Chunk.Row row = rows.get(i);
             boolean last = chunk.last() && i == rows.size() - 1;
             Offset reached =
@@ -147,6 +152,7 @@ final class TableStream {
             SnapshotRow sent =
                     new SnapshotRow(row.layout(), row.values(), row.readAt(), startsSnapshot && i == 0, last);
             ports.outbox().snapshotRow(sent, reached, row.bytes());
+            unflushed += row.bytes();
             offset = reached;
         }
     }

@@ -36,6 +36,7 @@ final class CaptureOptions {
     private static final String SNAPSHOT_MODE = "snapshot.mode";
     private static final String CHUNK_ROWS = "snapshot.fetch.size";
     private static final String SNAPSHOT_RATE = "snapshot.max.rows.per.second";
+    private static final String SNAPSHOT_THREADS = "snapshot.max.threads";
     private static final String PAGE_ROWS = "max.batch.size";
     private static final String QUEUE_BYTES = "max.queue.size.in.bytes";
     private static final String POLL_INTERVAL = "poll.interval.ms";
@@ -46,6 +47,7 @@ final class CaptureOptions {
     private static final String RETENTION = SettingNames.RETENTION;
     private static final String FROM_DEBEZIUM = "debezium";
     private static final int MOST_ROWS = 1_000_000;
+    private static final int MOST_THREADS = 64;
 
     /** A page is read while others wait in the queue, so it gets a share of the queue's bytes. */
     private static final int PAGES_IN_QUEUE = 4;
@@ -80,7 +82,16 @@ final class CaptureOptions {
                 2026-03-01T09:00:00Z, or where Debezium stopped under the same connector name (debezium). \
                 It does not apply to a table whose CDC is enabled after the connector's first start: that starts with its \
                 first change.""");
-        group.add(CHUNK_ROWS, INT, 4096, between(1, MOST_ROWS), LOW, "The most rows that a snapshot reads at once.");
+        group.add(
+                CHUNK_ROWS,
+                INT,
+                4096,
+                between(1, MOST_ROWS),
+                LOW,
+                "The most rows that a snapshot reads in one statement.");
+        group.add(SNAPSHOT_THREADS, INT, 1, between(1, MOST_THREADS), MEDIUM, """
+                On how many connections at once a task reads the table that it snapshots, if that has a key. It may \
+                change in the middle of a snapshot.""");
         group.add(
                 SNAPSHOT_RATE,
                 INT,
@@ -177,6 +188,10 @@ final class CaptureOptions {
 
     static int snapshotRate(AbstractConfig config) {
         return config.getInt(SNAPSHOT_RATE);
+    }
+
+    static int snapshotThreads(AbstractConfig config) {
+        return config.getInt(SNAPSHOT_THREADS);
     }
 
     static Duration discoveryInterval(AbstractConfig config) {

@@ -176,6 +176,10 @@ public final class ConnectorConfig {
         return CaptureOptions.snapshotRate(values);
     }
 
+    public int snapshotThreads() {
+        return CaptureOptions.snapshotThreads(values);
+    }
+
     public RecordSettings records() {
         return RecordOptions.settings(values);
     }

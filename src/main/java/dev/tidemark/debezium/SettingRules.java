@@ -16,7 +16,7 @@ final class SettingRules {
                     topic.prefix database.hostname database.port database.instance database.user database.password
                     database.names database.query.timeout.ms driver.* table.include.list table.exclude.list
                     column.include.list column.exclude.list column.mask.* column.truncate.* message.key.columns
-                    column.propagate.source.type datatype.propagate.source.type snapshot.fetch.size
+                    column.propagate.source.type datatype.propagate.source.type snapshot.fetch.size snapshot.max.threads
                     snapshot.include.collection.list snapshot.lock.timeout.ms max.batch.size max.queue.size.in.bytes
                     poll.interval.ms heartbeat.interval.ms data.query.mode decimal.handling.mode binary.handling.mode
                     time.precision.mode unavailable.value.placeholder tombstones.on.delete skipped.operations
@@ -32,9 +32,8 @@ final class SettingRules {
                     "snapshot.isolation.mode snapshot.locking.* incremental.snapshot.*",
                     "a snapshot reads chunks of snapshot.fetch.size rows at READ COMMITTED, with no table lock"),
             needless(
-                    "snapshot.max.threads snapshot.max.threads.multiplier legacy.snapshot.max.threads"
-                            + " snapshot.tables.order.by.row.count",
-                    "each task takes one snapshot at a time, so tasks.max decides"),
+                    "snapshot.max.threads.multiplier legacy.snapshot.max.threads snapshot.tables.order.by.row.count",
+                    "a task snapshots one table at a time, in ranges of snapshot.fetch.size rows"),
             needless("snapshot.delay.ms streaming.delay.ms", "a snapshot resumes after a restart, so nothing waits"),
             needless("snapshot.mode.* snapshot.query.mode.*", "it belongs to a snapshot mode that is not offered"),
             needless(

@@ -38,10 +38,14 @@ public final class Commits {
     }
 
     public History history() {
-        String sql = "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(128))";
-        boolean readOnly = session.list(sql, List.of(), row -> "READ_ONLY".equals(row.getString(1)))
-                .contains(true);
+        boolean readOnly = isReadOnly(session);
         return withFork(readOnly).orElse(new History(readOnly, null, null));
+    }
+
+    static boolean isReadOnly(Session session) {
+        String sql = "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(128))";
+        return session.list(sql, List.of(), row -> "READ_ONLY".equals(row.getString(1)))
+                .contains(true);
     }
 
     /**
@@ -94,6 +98,10 @@ public final class Commits {
     }
 
     public Optional<LocalDateTime> localTime(Lsn commit) {
+        return localTime(session, commit);
+    }
+
+    static Optional<LocalDateTime> localTime(Session session, Lsn commit) {
         return session.first(
                 "SELECT tran_end_time FROM cdc.lsn_time_mapping WHERE start_lsn = CAST(? AS binary(10))",
                 List.of(commit),

@@ -5,7 +5,7 @@ import dev.tidemark.capture.port.RowSource;
 import java.util.OptionalLong;
 
 /** A snapshot that leaves out the rows which fail a predicate. A chunk may so be empty, and is never long in coming. */
-record PassingRows(KeyedRows tested) implements RowSource {
+record PassingRows(RowSource tested) implements RowSource {
     @Override
     public boolean holdsStream() {
         return false;
@@ -14,6 +14,11 @@ record PassingRows(KeyedRows tested) implements RowSource {
     @Override
     public OptionalLong estimatedRows() {
         return OptionalLong.empty();
+    }
+
+    @Override
+    public int width() {
+        return tested.width();
     }
 
     @Override

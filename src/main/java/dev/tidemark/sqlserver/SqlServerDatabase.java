@@ -38,23 +38,31 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
 
     private final DatabaseSettings settings;
     private final List<SnapshotFilter> filters;
+    private final int snapshotThreads;
     private final String database;
     private final SqlLayouts layouts;
     private final ServerFiltering filtering;
     private final Runnable onStatement;
     private final Logins logins;
     private volatile @Nullable Session session;
+    private volatile @Nullable ExtraConnections extras;
     private @Nullable Connected connected;
+    private Optional<Bound> lastBound = Optional.empty();
 
     /** @param onStatement counts statements, from any thread */
     public SqlServerDatabase(DatabaseSettings settings, String database, Runnable onStatement) {
-        this(settings, List.of(), database, onStatement);
+        this(settings, List.of(), 1, database, onStatement);
     }
 
-    /** Only a task filters its snapshots: a command compares whole tables. */
+    /** Only a task filters or splits its snapshots: a command compares whole tables. */
     public SqlServerDatabase(
-            DatabaseSettings settings, List<SnapshotFilter> filters, String database, Runnable onStatement) {
+            DatabaseSettings settings,
+            List<SnapshotFilter> filters,
+            int snapshotThreads,
+            String database,
+            Runnable onStatement) {
         this.filters = filters;
+        this.snapshotThreads = snapshotThreads;
         this.settings = settings;
         this.database = database;
         this.layouts = new SqlLayouts(settings.columns(), settings.management().isPresent());
@@ -67,6 +75,7 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
     public History connect() {
         abort();
         connected = null;
+        lastBound = Optional.empty();
         Session opened = logIn(settings.connection());
         session = opened;
         Commits commits = new Commits(opened, settings.zone());
@@ -86,8 +95,9 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
 
     @Override
     public Optional<Bound> bound(Lsn previousBound) {
-        return unlessCdcIsOff(
+        lastBound = unlessCdcIsOff(
                 () -> connected().commits().bound(previousBound), SqlErrors.INVALID_OBJECT, Optional.empty());
+        return lastBound;
     }
 
     @Override
@@ -190,12 +200,21 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
     private RowSource open(CaptureInstance instance, Supplier<SourceTable> source, List<Snapshot.KeyPart> afterKey) {
         Optional<String> filter = SnapshotFilter.predicateOf(filters, instance);
         if (!source.get().sqlLayout().pagingKey().isEmpty()) {
-            KeyedRows rows = new KeyedRows(connected().session(), source, afterKey, filter.orElse(null));
+            RowSource rows = snapshotThreads == 1
+                    ? new KeyedRows(connected().session(), source, afterKey, filter.orElse(null))
+                    : new SplitRows(connected().session(), extrasFor(instance), source, afterKey, filter.orElse(null));
             return filter.isPresent() ? new PassingRows(rows) : rows;
         }
         ConnectionSettings patient =
                 settings.connection().withLockTimeout(settings.connection().queryTimeout());
         return new SinglePassRows(connected().session(), () -> logIn(patient), source.get(), instance, filter);
+    }
+
+    private ExtraConnections extrasFor(CaptureInstance instance) {
+        ExtraConnections opened = new ExtraConnections(
+                snapshotThreads - 1, instance, () -> lastBound, () -> logIn(settings.connection()));
+        extras = opened;
+        return opened;
     }
 
     /** The time of the commit at an offset's position. No result may be open. */
@@ -228,6 +247,10 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
         Session current = session;
         if (current != null) {
             current.abort();
+        }
+        ExtraConnections others = extras;
+        if (others != null) {
+            others.close();
         }
     }
 

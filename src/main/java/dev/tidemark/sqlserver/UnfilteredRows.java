@@ -75,6 +75,11 @@ final class UnfilteredRows implements RowSource {
     }
 
     @Override
+    public int width() {
+        return rows.width();
+    }
+
+    @Override
     public Chunk next(int maxRows, long maxBytes) {
         if (!isCounted()) {
             return NOT_YET;

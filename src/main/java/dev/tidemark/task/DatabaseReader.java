@@ -82,8 +82,8 @@ final class DatabaseReader implements AutoCloseable {
                 new CaptureMetrics.Settings(config.connectorName(), shared.task(), config.assumedRetention()),
                 name,
                 this::log);
-        this.database =
-                new SqlServerDatabase(config.database(), config.snapshotFilters(), name, metrics::statementSent);
+        this.database = new SqlServerDatabase(
+                config.database(), config.snapshotFilters(), config.snapshotThreads(), name, metrics::statementSent);
         this.stored = new StoredPositions(database::instantOf);
         this.held = shared.room().map(room -> new HeldTransaction(room, STEADY_CLOCK, metrics::transactionSplit));
         this.manager = database.newManager();

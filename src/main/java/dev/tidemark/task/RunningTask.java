@@ -59,6 +59,7 @@ public final class RunningTask implements AutoCloseable {
                         : assignment.shares(config.databases());
         int atOnce =
                 byPattern ? ReaderPool.MOST_ROUNDS_AT_ONCE : Math.min(shares.size(), ReaderPool.MOST_ROUNDS_AT_ONCE);
+        long pageBytes = config.queueBytes() / Math.max(1, atOnce);
         DatabaseReader.Shared shared = new DatabaseReader.Shared(
                 config,
                 version,
@@ -66,8 +67,8 @@ public final class RunningTask implements AutoCloseable {
                 new ConnectOffsetStore(offsets, config.topicPrefix()),
                 task.queue,
                 task.largeRecords,
-                new SnapshotPermit(config.snapshotRate()),
-                config.queueBytes() / Math.max(1, atOnce),
+                new SnapshotPermit(config.snapshotRate(), pageBytes),
+                pageBytes,
                 config.wholeTransactions().map(HeldTransaction.Room::new));
         try {
             shares.forEach((name, share) -> task.readers.add(new DatabaseReader(

@@ -43,7 +43,7 @@ class ConvergenceTest extends Scene {
     void theReplayedTopicEndsEqualToTheTable(long seed) throws InterruptedException, ExecutionException {
         Random random = new Random(seed);
         Table stock = existing("stock", IDS);
-        start("snapshot.fetch.size", size(random), "max.batch.size", size(random));
+        start(pace(random));
         ExecutorService pool = Executors.newFixedThreadPool(WRITERS);
         try {
             List<Future<Void>> writers = random.longs(WRITERS)
@@ -85,7 +85,7 @@ class ConvergenceTest extends Scene {
             }
             default -> requestSnapshot(stock);
         }
-        rig.restart("snapshot.fetch.size", size(random), "max.batch.size", size(random));
+        rig.restart(pace(random));
     }
 
     private void writeUntilSent(int more) {
@@ -140,6 +140,17 @@ class ConvergenceTest extends Scene {
             case 2 -> "UPDATE stock SET id = %d WHERE id = %d".formatted(1 + random.nextInt(2 * IDS), id);
             case 3 -> "UPDATE stock SET qty = %d WHERE id BETWEEN %d AND %d".formatted(qty, id, id + 2);
             default -> "UPDATE stock SET qty = %d WHERE id = %d".formatted(qty, id);
+        };
+    }
+
+    private static String[] pace(Random random) {
+        return new String[] {
+            "snapshot.fetch.size",
+            size(random),
+            "max.batch.size",
+            size(random),
+            "snapshot.max.threads",
+            Integer.toString(1 + random.nextInt(4))
         };
     }
 

@@ -71,6 +71,7 @@ class StatementsTest extends Scenario {
         snapshotUnderAPolicy();
         followAPatternAndASuccessor();
         backfill();
+        snapshotOnTwoConnections();
         Set<String> ofConnector = forms(sent);
         faults.commandIds(Quirks.CommandIds.NUMBERED);
         for (String mode : List.of("direct", "function")) {
@@ -203,6 +204,19 @@ class StatementsTest extends Scenario {
             assertThat(ConnectorRig.validate(settings)).isEmpty();
             try (ConnectorRig connector = ConnectorRig.start(settings)) {
                 connector.awaitOffset(orders, offset -> "a,b".equals(offset.get("backfills_done")));
+            }
+        }
+    }
+
+    private void snapshotOnTwoConnections() {
+        try (TestDatabase shop = TestDatabase.create(db.server())) {
+            shop.execute(
+                    "CREATE TABLE Orders (region varchar(9), id int, amount money, PRIMARY KEY (region, id))",
+                    "INSERT INTO Orders VALUES ('a', 1, 0), ('a', 2, 0), ('b', 1, 0)");
+            shop.enableCdc("Orders");
+            try (ConnectorRig connector = ConnectorRig.start(shop.connectorSettings(
+                    "snapshot.mode", "initial", "snapshot.fetch.size", "1", "snapshot.max.threads", "2"))) {
+                connector.take(3);
             }
         }
     }

@@ -51,6 +51,8 @@ class Connection implements ChangeDatabase {
     private final Scenario scenario;
     private final ReadMode mode;
     private final Consumer<Step> steps;
+    private int snapshotThreads = 1;
+    private Dice rangeDice;
     private int era = -1;
     private boolean toReplica;
     private Database view;
@@ -81,6 +83,11 @@ class Connection implements ChangeDatabase {
 
     long lastBound() {
         return lastBound;
+    }
+
+    void splitSnapshots(int threads, Dice dice) {
+        snapshotThreads = threads;
+        rangeDice = dice;
     }
 
     /** The next reading of the marks gives NULL. */
@@ -221,7 +228,10 @@ class Connection implements ChangeDatabase {
     @Override
     public void readRowsAtOldKeys(
             CaptureInstance instance, Lsn commit, Lsn firstSeqval, Lsn lastSeqval, Consumer<Object[]> rows) {
-        rows(instance, List.of()).next(Source.KEYS, Long.MAX_VALUE).rows().forEach(row -> rows.accept(row.values()));
+        rowsAfter(instance, List.of())
+                .next(Source.KEYS, Long.MAX_VALUE)
+                .rows()
+                .forEach(row -> rows.accept(row.values()));
     }
 
     @Override
@@ -258,6 +268,12 @@ class Connection implements ChangeDatabase {
 
     @Override
     public RowSource rows(CaptureInstance instance, List<Snapshot.KeyPart> afterKey) {
+        return snapshotThreads == 1 || scenario.isSnapshotInOnePass(Schemas.indexOf(instance.table()))
+                ? rowsAfter(instance, afterKey)
+                : new SplitSourceRows(key -> rowsAfter(instance, key), afterKey, snapshotThreads, rangeDice);
+    }
+
+    private RowSource rowsAfter(CaptureInstance instance, List<Snapshot.KeyPart> afterKey) {
         int table = Schemas.indexOf(instance.table());
         Supplier<Source> query = sourceOf(instance);
         return new SourceRows(

@@ -264,6 +264,33 @@ class RulesTest extends Script {
     }
 
     @Test
+    void rule8ARowInsertedIntoARangePushesNoOtherOutOfTheSnapshot() {
+        scenario.snapshotMode = SnapshotMode.INITIAL;
+        scenario.snapshotThreads = 2;
+        scenario.chunkRows = 1;
+        put(2, 3);
+        world().start();
+        once(Step.CHUNK, () -> once(Step.CHUNK, () -> put(1)));
+
+        rounds(6);
+
+        assertThat(topic()).containsExactly("1=3", "1=3", "2=1", "3=2");
+    }
+
+    @Test
+    void rule8ARangeThatOutgrowsTheNextOnesStartSendsNoRowTwice() {
+        scenario.snapshotMode = SnapshotMode.INITIAL;
+        scenario.snapshotThreads = 2;
+        scenario.chunkRows = 3;
+        put(1, 2, 3, 4, 5);
+        world().start();
+
+        rounds(6);
+
+        assertThat(topic()).containsExactly("1=1", "2=2", "3=3", "4=4", "5=5");
+    }
+
+    @Test
     void rule8ASinglePassNeverOverwritesANewerChange() {
         scenario.snapshotMode = SnapshotMode.INITIAL;
         scenario.snapshotInOnePass = 0;

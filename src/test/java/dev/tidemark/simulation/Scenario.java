@@ -43,6 +43,11 @@ final class Scenario {
     int chunkRows = 100;
     long maxBytes = 1_000_000;
     int snapshotRowsPerSecond;
+    /** Of the first task. Each later one has the next number, up to 4 and then from 1. At 0, all have one. */
+    int snapshotThreads;
+    /** Decides where ranges start, and in which order they are read. */
+    long rangeSeed;
+
     Duration listInterval = Duration.ofMinutes(1);
     boolean park;
 
@@ -97,6 +102,16 @@ final class Scenario {
             order = seed % 2 == 0 ? CommitOrder.MARKED : CommitOrder.DATABASE;
             tables = Math.max(2, tables);
         }
+    }
+
+    /** Every third seed snapshots on several connections. */
+    void splitBy(long seed) {
+        snapshotThreads = seed % 3 == 0 ? 2 + (int) (seed / 3 % 3) : 0;
+        rangeSeed = seed;
+    }
+
+    int snapshotThreadsOf(int earlierTasks) {
+        return snapshotThreads == 0 ? 1 : 1 + (snapshotThreads - 1 + earlierTasks) % 4;
     }
 
     boolean streams() {
@@ -156,6 +171,7 @@ final class Scenario {
                                 forkVisible ? "visible" : "hidden")
                 + (keyKind == Layout.KeyKind.UNIQUE ? "" : ", no index on the key")
                 + (order == CommitOrder.TABLE ? "" : ", order " + order)
+                + (snapshotThreads == 0 ? "" : ", " + snapshotThreads + " threads at first")
                 + role(noSnapshot, "not copied")
                 + role(snapshotInOnePass, "copied in one pass");
     }

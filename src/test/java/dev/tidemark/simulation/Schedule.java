@@ -17,6 +17,7 @@ final class Schedule {
         this.dice = new Dice(seed);
         this.scenario = Scenario.draw(dice);
         scenario.orderBy(seed);
+        scenario.splitBy(seed);
         this.world = new World(scenario, trace);
     }
 

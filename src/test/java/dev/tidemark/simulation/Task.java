@@ -69,6 +69,7 @@ final class Task implements Outbox, OffsetStore {
         this.world = world;
         this.id = id;
         this.connection = new Connection(world.server, world.scenario, world.scenario.readMode, this::step);
+        connection.splitSnapshots(world.scenario.snapshotThreadsOf(id - 1), new Dice(world.scenario.rangeSeed + id));
         this.producer = new Producer(world);
         this.witness = new Witness(world, this, world.scenario.readMode);
         this.settings = world.scenario.settings(witness::toldWaysOut);

@@ -13,6 +13,11 @@ public interface RowSource extends AutoCloseable {
     /** The number of rows in the table, if the server will tell. */
     OptionalLong estimatedRows();
 
+    /** How many chunks' worth of rows {@link #next} can read at once. It has read them all by the time it returns. */
+    default int width() {
+        return 1;
+    }
+
     /** The rows after the last chunk. After a failure the source is closed, and a new one opened. */
     Chunk next(int maxRows, long maxBytes);
 
