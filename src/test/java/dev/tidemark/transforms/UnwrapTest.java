@@ -17,8 +17,11 @@ import dev.tidemark.config.RecordRig;
 import dev.tidemark.model.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
@@ -141,6 +144,24 @@ class UnwrapTest {
                 .map(record -> RecordRig.value(record).getString("__position"))
                 .isSorted()
                 .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "incremental"})
+    void aRowReadInsideATransactionFollowsTheChangeThatItsSourceNames(String snapshot) {
+        SourceRecord change = rig.first(update(ORDERS, row(1, "b"), row(1, "a"), 2));
+        SourceRecord read = rig.snapshotRow(ORDERS, 1, "c");
+        Struct source = RecordRig.value(read).getStruct("source").put("snapshot", snapshot);
+        Stream.of("commit_lsn", "change_lsn", "command_id")
+                .forEach(field -> source.put(
+                        field, RecordRig.value(change).getStruct("source").get(field)));
+
+        List<String> positions = through(unwrap(), List.of(change, read)).stream()
+                .map(record -> RecordRig.value(record).getString("__position"))
+                .toList();
+
+        assertThat(positions).isSorted().doesNotHaveDuplicates();
+        assertThat(positions.get(1)).contains(HexFormat.of().toHexDigits(RecordRig.NOW.toEpochMilli(), 12));
     }
 
     @Test

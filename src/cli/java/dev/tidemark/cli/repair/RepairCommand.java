@@ -17,15 +17,16 @@ import dev.tidemark.cli.verify.KeyAudit;
 import dev.tidemark.cli.verify.VerifyCommand;
 import dev.tidemark.config.ConnectorConfig;
 import dev.tidemark.config.TransformStep;
+import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Offset;
 import dev.tidemark.model.Snapshot;
+import dev.tidemark.model.StoredOffset;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.UndeliverableException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -192,16 +193,31 @@ public final class RepairCommand extends VerifyCommand {
             }
         }
         watch.await(stored -> {
-            List<Table> behind = compared.stream()
-                    .filter(table -> !(stored.offsets().get(table) instanceof Offset offset
-                            && offset.snapshot().equals(Snapshot.NONE)
-                            && (!restarts
-                                    || offset.position()
-                                            .hasPassed(Objects.requireNonNull(
-                                                    found.bounds().get(table))))))
+            List<Table> behind = found.bounds().entrySet().stream()
+                    .filter(table -> {
+                        StoredOffset offset = stored.offsets().get(table.getKey());
+                        return compared.contains(table.getKey())
+                                ? !hasCaughtUp(offset, restarts ? Optional.of(table.getValue()) : Optional.empty())
+                                : hasKeylessSnapshot(offset);
+                    })
+                    .map(Map.Entry::getKey)
                     .toList();
             return new OffsetWatch.Pending("Waiting for the connector to catch up with", behind);
         });
+    }
+
+    private static boolean hasCaughtUp(@Nullable StoredOffset stored, Optional<Lsn> bound) {
+        return stored instanceof Offset offset
+                && offset.snapshot().equals(Snapshot.NONE)
+                && bound.map(offset.position()::hasPassed).orElse(true);
+    }
+
+    /** A batch of keys restarts the tasks, which would send such a table's rows twice. */
+    private static boolean hasKeylessSnapshot(@Nullable StoredOffset stored) {
+        return stored instanceof Offset offset
+                && !offset.snapshot().equals(Snapshot.NONE)
+                && offset.destination() != null
+                && offset.destination().key().isEmpty();
     }
 
     private void sendKeys(Map<Table, KeyAudit> audits, Optional<KeyAudit.SinkKeys> ofSink, OffsetWatch watch)

@@ -273,6 +273,55 @@ class RepairTest extends VerifyScenario {
     }
 
     @Test
+    void aKeylessTablesSnapshotEndsBeforeABatchRestartsItsTask() {
+        start("snapshot.fetch.size", "1", "snapshot.max.rows.per.second", "10");
+        deliver(insert(1), "INSERT INTO Ticks SELECT value FROM GENERATE_SERIES(1, 25)");
+        loseInAGap("DELETE FROM Orders");
+        db.cleanUp("dbo_Ticks", db.maxLsn());
+
+        assertThat(repair().expect(3).out()).contains("1 key to delete");
+        worker.rig().awaitOffset(ticks, offset -> !offset.containsKey("snapshot"));
+        assertThat(worker.rig().records())
+                .filteredOn(record -> label(record).equals("r"))
+                .hasSize(db.value(Number.class, "SELECT COUNT(*) FROM Ticks").intValue());
+    }
+
+    @Test
+    void aGapUnderTransactionMarkers() {
+        start("provide.transaction.metadata", "true");
+        deliver(insert(1), insert(2));
+        loseInAGap("DELETE FROM Orders WHERE id = 2", insert(3));
+        commit(insert(4));
+
+        assertThat(repair().expect(0).out()).contains("3 equal, 0 differing");
+        assertThat(sent()).containsExactly("c1", "c2", "c4", "d2", "-2", "r3");
+    }
+
+    @Test
+    void aGapWithAnAddedColumnInIt() {
+        start(
+                "capture.instance.management",
+                "automatic",
+                "capture.instance.management.quiet.ms",
+                "0",
+                "table.discovery.interval.ms",
+                "100");
+        deliver(insert(1), insert(2));
+        loseInAGap("DELETE FROM Orders WHERE id = 2", "ALTER TABLE Orders ADD age int NOT NULL DEFAULT 5");
+
+        repair("Orders");
+        worker.rig()
+                .await(
+                        "the default",
+                        () -> worker.rig().records().stream()
+                                .anyMatch(record -> label(record).equals("r1")
+                                        && record.value().toString().contains("age=5")));
+        deliver();
+        assertThat(sent()).contains("d2");
+        assertThat(verdict(verifyWhileLive("Orders").expect(0))).contains("keys_equal=1");
+    }
+
+    @Test
     void endsWhenATableParksMidway() {
         start("on.table.error", "park");
         deliver(insert(1), insert(2));

@@ -162,4 +162,25 @@ class VerifySkipsTest extends VerifyScenario {
         lose("r2");
         assertThat(differences(verifyWhileLive("Orders").expect(1))).containsExactly("missing_key 2");
     }
+
+    @Test
+    void keysWhileARotationSendsRowsAgain() {
+        commit(insert(1), insert(2));
+        start(
+                "capture.instance.management",
+                "automatic",
+                "capture.instance.management.quiet.ms",
+                "0",
+                "table.discovery.interval.ms",
+                "100",
+                "snapshot.max.rows.per.second",
+                "1");
+        deliver("INSERT INTO Orders SELECT value, NULL FROM GENERATE_SERIES(3, 500)");
+        db.execute("ALTER TABLE Orders ADD age int NOT NULL DEFAULT 5");
+        worker.rig().awaitOffset(orders, offset -> offset.containsKey("backfill_read"));
+
+        assertThat(worker.run("status").out()).contains("Backfill added.columns of " + orders + ": running");
+        assertThat(skipped(verify("Orders").expect(0)))
+                .contains("all keys: rows are being sent again with the table's added columns");
+    }
 }
