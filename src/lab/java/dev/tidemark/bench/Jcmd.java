@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The JDK's diagnostic commands. */
-final class Jcmd {
+public final class Jcmd {
     private Jcmd() {}
 
-    static void run(JavaProcess target, String... command) {
+    public static String run(JavaProcess target, String... command) {
         List<String> line = new ArrayList<>();
         line.add(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString());
         line.add(String.valueOf(target.pid()));
         line.addAll(List.of(command));
-        Io.run(target.logFile().getParent(), line);
+        return Io.run(target.logFile().getParent(), line);
     }
 }

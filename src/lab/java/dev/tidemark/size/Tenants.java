@@ -2,6 +2,7 @@ package dev.tidemark.size;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.bench.Jcmd;
 import dev.tidemark.cluster.Cluster;
 import dev.tidemark.cluster.Http;
 import dev.tidemark.cluster.Io;
@@ -9,6 +10,7 @@ import dev.tidemark.cluster.RunningConnector;
 import dev.tidemark.cluster.TopicReader;
 import dev.tidemark.cluster.Worker;
 import dev.tidemark.cluster.WorkerSpec;
+import dev.tidemark.standin.Listening;
 import dev.tidemark.standin.StandIn;
 import dev.tidemark.testing.Settings;
 import dev.tidemark.testing.TestDatabase;
@@ -18,6 +20,8 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -30,8 +34,8 @@ final class Tenants {
     private static final String JSON = "org.apache.kafka.connect.json.JsonConverter";
     /** Three of the worker's flushes, by which every note is stored. */
     private static final Duration SETTLING = Duration.ofSeconds(30);
-    /** One heartbeat for each table. */
-    private static final Duration IDLE = Duration.ofMinutes(1);
+    /** A minute's, and so one heartbeat for each table, unless the machine falls behind. */
+    private static final int IDLE_POLLS = 12;
     /** For ten times the databases. */
     private static final int MOST_GROWTH = 12;
 
@@ -51,11 +55,11 @@ final class Tenants {
         }
     }
 
-    private record Cost(int databases, int connections, Work start, Work idle) {
+    private record Cost(int databases, int connections, Work start, Work idle, Duration idleFor, long liveBytes) {
         @Override
         public String toString() {
-            return "%,d databases on %,d connections: the start took %s, an idle minute %s"
-                    .formatted(databases, connections, start, idle);
+            return "%,d databases on %,d connections: the start took %s, %d idle polls of each %s in %d s, and %d MB stayed live"
+                    .formatted(databases, connections, start, IDLE_POLLS, idle, idleFor.toSeconds(), liveBytes >> 20);
         }
     }
 
@@ -91,12 +95,10 @@ final class Tenants {
 
                 pause(SETTLING);
                 before = done.get();
-                pause(IDLE);
+                Duration idleFor = awaitPolls(standIn, databases * IDLE_POLLS);
+                Work idle = done.get().since(before);
                 Cost cost = new Cost(
-                        databases,
-                        standIn.faults().openConnections(),
-                        start,
-                        done.get().since(before));
+                        databases, standIn.faults().openConnections(), start, idle, idleFor, liveBytes(worker));
                 System.out.println(cost);
                 // Beside those to master and for warnings.
                 assertThat(cost.connections).isBetween(databases, databases + 3);
@@ -172,6 +174,29 @@ final class Tenants {
                 return seen.size() > before;
             });
         }
+    }
+
+    /** Polls are counted, and not seconds, in which a busy machine would do less work. */
+    private static Duration awaitPolls(StandIn standIn, int polls) {
+        CountDownLatch left = new CountDownLatch(polls);
+        long began = System.nanoTime();
+        Listening listening = standIn.faults().listen(request -> {
+            if (request.sql().contains("AS marker_lsn")) {
+                left.countDown();
+            }
+        });
+        try (listening) {
+            assertThat(Io.unchecked(() -> left.await(10, TimeUnit.MINUTES)))
+                    .as("%d polls within ten minutes", polls)
+                    .isTrue();
+        }
+        return Duration.ofNanos(System.nanoTime() - began);
+    }
+
+    /** The histogram follows a full collection, and its last word is the total. */
+    private static long liveBytes(Worker worker) {
+        String histogram = Jcmd.run(worker.process(), "GC.class_histogram").strip();
+        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
     }
 
     private static void pause(Duration time) {

@@ -72,6 +72,14 @@ public record ConnectionSettings(
         return new ConnectionSettings(hostname, port, instance, user, password, quick, timeout, lockTimeout);
     }
 
+    /** The driver keeps about 13 packets' worth of buffers for each connection. The user's packetSize stands. */
+    ConnectionSettings withSmallPackets() {
+        Map<String, String> lean = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        lean.putAll(driver);
+        lean.putIfAbsent("packetSize", "4096");
+        return new ConnectionSettings(hostname, port, instance, user, password, lean, queryTimeout, lockTimeout);
+    }
+
     ConnectionSettings withQueriesLongerBy(Duration more) {
         Duration timeout = Collections.min(List.of(queryTimeout.plus(more), LONGEST_QUERY_TIMEOUT));
         return new ConnectionSettings(hostname, port, instance, user, password, driver, timeout, lockTimeout);
@@ -105,6 +113,7 @@ public record ConnectionSettings(
         Map<String, String> identity = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         identity.putAll(driver);
         identity.remove("loginTimeout");
+        identity.remove("packetSize");
         return Objects.hash(toString(), user, password, identity);
     }
 

@@ -83,7 +83,11 @@ final class DatabaseReader implements AutoCloseable {
                 name,
                 this::log);
         this.database = new SqlServerDatabase(
-                config.database(), config.snapshotFilters(), config.snapshotThreads(), name, metrics::statementSent);
+                config.database().forOneOf(config.databases().size()),
+                config.snapshotFilters(),
+                config.snapshotThreads(),
+                name,
+                metrics::statementSent);
         this.stored = new StoredPositions(database::instantOf);
         this.held = shared.room().map(room -> new HeldTransaction(room, STEADY_CLOCK, metrics::transactionSplit));
         this.manager = database.newManager();

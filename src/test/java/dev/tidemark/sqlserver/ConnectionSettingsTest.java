@@ -24,9 +24,22 @@ class ConnectionSettingsTest {
         assertThat(properties(Map.of(timeout, "30"))).containsEntry("cancelQueryTimeout", "5");
     }
 
+    @Test
+    void smallPacketsKeepTheAccountAndYieldToTheUsersSize() {
+        ConnectionSettings usual = settings(Map.of());
+        assertThat(usual.withSmallPackets().driverProperties("shop")).containsEntry("packetSize", "4096");
+        assertThat(usual.withSmallPackets().withTimeout(Duration.ofSeconds(8)).accountHash())
+                .isEqualTo(usual.accountHash());
+        assertThat(settings(Map.of("packetSize", "8000")).withSmallPackets().driverProperties("shop"))
+                .containsEntry("packetSize", "8000");
+    }
+
     private static Properties properties(Map<String, String> driver) {
+        return settings(driver).driverProperties("shop");
+    }
+
+    private static ConnectionSettings settings(Map<String, String> driver) {
         return new ConnectionSettings(
-                        "localhost", 1433, null, "user", "password", driver, Duration.ofMinutes(1), Duration.ZERO)
-                .driverProperties("shop");
+                "localhost", 1433, null, "user", "password", driver, Duration.ofMinutes(1), Duration.ZERO);
     }
 }
