@@ -6,6 +6,7 @@ import dev.tidemark.model.Table;
 import dev.tidemark.standin.Hold;
 import dev.tidemark.standin.Request;
 import dev.tidemark.standin.RequestLog;
+import dev.tidemark.testing.RowFilter;
 import dev.tidemark.testing.TestLogin;
 import java.util.List;
 import java.util.function.Predicate;
@@ -219,6 +220,52 @@ class SplitSnapshotTest extends FaultScene {
 
         awaitSnapshot(stock);
         assertThat(sent(stock)).containsExactly("r 95", "r 190", "r 285");
+    }
+
+    @Test
+    void aHiddenKeyReachesNoOffset() {
+        Table stock = existing("stock", "id int, secret int PRIMARY KEY IDENTITY(7700001, 1), qty int", 100);
+        RequestLog requests = faults.record();
+
+        start(
+                THREADS,
+                "4",
+                CHUNK,
+                "10",
+                "message.key.columns",
+                "dbo.stock:id",
+                "column.exclude.list",
+                "dbo.stock.secret");
+        awaitSnapshot(stock);
+
+        assertThat(requests.count(STARTS)).isPositive();
+        assertThat(sent(stock)).isEqualTo(inOrder("secret"));
+        assertThat(rig.records()).noneMatch(record -> record.sourceOffset().containsKey("snapshot_key"));
+    }
+
+    @Test
+    void aPolicyThatArrivesInTheMiddleIsNoticed() {
+        Table stock = existing("stock", ROWS);
+        Hold starts = faults.hold(STARTS);
+        try (TestLogin login = TestLogin.create(db.server())) {
+            login.letInto(db, "GRANT SELECT TO %s");
+            start(
+                    THREADS,
+                    "4",
+                    CHUNK,
+                    "10",
+                    "database.user",
+                    login.toString(),
+                    "database.password",
+                    TestLogin.PASSWORD);
+            starts.awaitHeld();
+
+            RowFilter.hideIdsBelow(db, "stock", 150);
+            starts.release();
+
+            assertThat(rig.awaitFailure()).hasMessageContainingAll(stock.toString(), "would lack rows");
+            rig.stop();
+        }
     }
 
     @Test
