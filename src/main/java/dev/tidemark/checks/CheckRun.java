@@ -99,6 +99,13 @@ final class CheckRun implements AutoCloseable {
         return (tenantInTheMaking || absences.contains(finding)) && (anyIsReadable() || connections.wasCutShort());
     }
 
+    /** What this adds to the findings says only that one database refuses us. */
+    void asAbsences(Runnable adding) {
+        int before = findings.size();
+        adding.run();
+        absences.addAll(findings.subList(before, findings.size()));
+    }
+
     CheckSettings settings() {
         return settings;
     }
@@ -153,7 +160,10 @@ final class CheckRun implements AutoCloseable {
         skipUnreached(check);
         for (OpenDatabase database : reached) {
             if (database.hasCdc()) {
-                attempt(check, " in " + database, needs, () -> body.accept(database, findings(check)));
+                attempt(check, " in " + database, needs, () -> {
+                    checkTime();
+                    body.accept(database, findings(check));
+                });
             } else {
                 findings(check).skip("CDC is off in " + database + ".");
             }

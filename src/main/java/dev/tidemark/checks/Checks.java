@@ -34,7 +34,10 @@ public final class Checks {
             ManagementChecks.run(run);
             BackfillChecks.run(run);
             FilteringChecks.masks(run);
-            return run.errors().stream().allMatch(run::failsAlone) ? List.of() : run.errors();
+            List<Finding> lasting = run.errors().stream()
+                    .filter(error -> !run.failsAlone(error))
+                    .toList();
+            return lasting.isEmpty() || stopOnlySomeDatabases(run, lasting) ? List.of() : run.errors();
         }
     }
 
@@ -120,6 +123,18 @@ public final class Checks {
         return IntStream.iterate(0, from -> from < names.size(), from -> from + MOST_VALIDATED)
                 .mapToObj(from -> names.subList(from, Math.min(names.size(), from + MOST_VALIDATED)))
                 .toList();
+    }
+
+    /** Rule 15: under park, a database that has lost its CDC or a grant must not stand in the way of a change for the rest. */
+    private static boolean stopOnlySomeDatabases(CheckRun run, List<Finding> errors) {
+        List<String> stopped = errors.stream()
+                .filter(error -> error.check() == Check.CDC || error.check() == Check.READ_MODE)
+                .flatMap(error -> error.fix().stream())
+                .map(Fix::database)
+                .toList();
+        return run.settings().parks()
+                && stopped.size() == errors.size()
+                && run.reached().stream().anyMatch(database -> database.hasCdc() && !stopped.contains(database.name()));
     }
 
     private static void preconditions(CheckRun run) {

@@ -9,6 +9,8 @@ import dev.tidemark.sqlserver.SqlErrors;
 import dev.tidemark.sqlserver.admin.Access;
 import dev.tidemark.sqlserver.admin.SetupStatements;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -34,7 +36,6 @@ final class ManagementChecks {
                 .collect(Collectors.toSet());
     }
 
-    /** A password that is refused is not tried on the next database, which could lock the account. */
     private static void owner(CheckRun run, Management management) {
         Findings findings = run.findings(Check.GRANTS);
         if (String.valueOf(management.connection().password()).contains("${")) {
@@ -42,23 +43,29 @@ final class ManagementChecks {
                     + Management.SECRET + ".");
             return;
         }
+        List<String> refusals = new ArrayList<>();
+        boolean anyAccepted = false;
         for (OpenDatabase database : run.reached()) {
             try {
                 run.checkTime();
                 management.logIn(database.name()).close();
+                anyAccepted = true;
             } catch (DatabaseException error) {
-                boolean refused = SqlErrors.isLoginRefused(error);
-                if (refused
+                if (SqlErrors.isLoginRefused(error)
                         || error.kind() == DatabaseException.Kind.PERMANENT
                         || SqlErrors.number(error) == SqlErrors.CANNOT_OPEN_DATABASE) {
-                    findings.add(Finding.Severity.ERROR, Management.USER, String.valueOf(error.getMessage()));
+                    refusals.add("In " + database + ": " + error.getMessage());
                 } else {
                     findings.skip("The check failed in " + database + ". " + error.getMessage());
                 }
-                if (refused) {
-                    return;
-                }
             }
+        }
+        Runnable report =
+                () -> refusals.forEach(refusal -> findings.add(Finding.Severity.ERROR, Management.USER, refusal));
+        if (anyAccepted && run.settings().parks()) {
+            run.asAbsences(report);
+        } else {
+            report.run();
         }
     }
 

@@ -3,9 +3,14 @@ package dev.tidemark.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.model.Table;
+import dev.tidemark.sqlserver.Management;
 import dev.tidemark.standin.Request;
 import dev.tidemark.testing.ConnectorRig;
+import dev.tidemark.testing.Settings;
+import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestLogin;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -159,5 +164,59 @@ class FailAloneTest extends TenantScene {
 
     private static String names(List<Table> tables) {
         return tables.stream().map(Table::database).collect(Collectors.joining(","));
+    }
+
+    @Test
+    void underParkADatabaseThatLacksAGrantOrCdcHoldsUpNeitherValidationNorTheStart() {
+        Table shut = tenant("shut");
+        Table here = tenant("here");
+        TestDatabase plain = TestDatabase.createWithoutCdc(db.server());
+        TestLogin login = TestLogin.create(db.server());
+        login.letInto(plain);
+        login.letInto(of(shut), "GRANT SELECT ON SCHEMA::dbo TO %s");
+        login.letInto(of(here), "GRANT SELECT ON SCHEMA::dbo TO %s", "GRANT SELECT ON SCHEMA::cdc TO %s");
+        Map<String, String> settings = settings(
+                "database.names",
+                "shut,here," + plain.name(),
+                "database.user",
+                login.toString(),
+                "database.password",
+                TestLogin.PASSWORD,
+                "data.query.mode",
+                "direct");
+        Map<String, String> parking = Settings.with(settings, "on.table.error", "park");
+
+        assertThat(ConnectorRig.validate(settings)).containsOnlyKeys("database.names", "data.query.mode");
+        assertThat(ConnectorRig.validate(Settings.with(parking, "database.names", "shut," + plain.name())))
+                .isNotEmpty();
+        assertThat(ConnectorRig.validate(parking)).isEmpty();
+        rig = ConnectorRig.start(parking);
+        awaitSnapshot(here);
+        insert(shut, 1);
+        insert(here, 1);
+        awaitSent(here, "c 1");
+    }
+
+    @Test
+    void underParkADatabaseThatRefusesTheManagingLoginDoesNotHoldUpValidation() {
+        tenant("shut");
+        TestLogin owner = TestLogin.create(db.server());
+        owner.letInto(of(tenant("here")), "ALTER ROLE db_owner ADD MEMBER %s");
+        Map<String, String> settings = settings(
+                "database.names",
+                "shut,here",
+                Management.MODE,
+                "automatic",
+                Management.USER,
+                owner.toString(),
+                Management.SECRET,
+                TestLogin.PASSWORD);
+
+        assertThat(ConnectorRig.validate(settings).get(Management.USER))
+                .singleElement()
+                .asString()
+                .contains("[shut]");
+        assertThat(ConnectorRig.validate(Settings.with(settings, "on.table.error", "park")))
+                .isEmpty();
     }
 }

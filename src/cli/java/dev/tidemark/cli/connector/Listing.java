@@ -24,23 +24,42 @@ import java.util.concurrent.ConcurrentSkipListSet;
 public record Listing(CapturedTables tables, Map<String, String> unavailable) {
 
     public static Listing of(ConnectorConfig config, Output output) throws InterruptedException {
+        return of(config, List.of(), output);
+    }
+
+    /** If each entry begins with a database, no other is asked, or waited for. */
+    public static Listing of(ConnectorConfig config, List<String> entries, Output output) throws InterruptedException {
         Set<Table> all = new ConcurrentSkipListSet<>();
         Map<String, String> unavailable = new ConcurrentSkipListMap<>();
         Logins.begin(config.database(), config.databaseList());
         ServerReach server = new ServerReach(config.database().connection());
-        Databases.forEach(config.databases(), ServerReach.AT_A_TIME, "Listing tables", output, database -> {
-            try {
-                all.addAll(server.ask(() -> CapturedTables.in(config, database)));
-            } catch (DatabaseException error) {
-                // The connector reads such a one once it has CDC.
-                boolean tenantInTheMaking = config.databaseList().pattern().isPresent()
-                        && SqlErrors.number(error) == SqlErrors.CDC_NOT_ENABLED;
-                if (!tenantInTheMaking) {
-                    unavailable.put(database, String.valueOf(error.getMessage()));
-                }
-            }
-        });
+        Databases.forEach(
+                meantBy(entries, config.databases()), ServerReach.AT_A_TIME, "Listing tables", output, database -> {
+                    try {
+                        all.addAll(server.ask(() -> CapturedTables.in(config, database)));
+                    } catch (DatabaseException error) {
+                        // The connector reads such a one once it has CDC.
+                        boolean tenantInTheMaking =
+                                config.databaseList().pattern().isPresent()
+                                        && SqlErrors.number(error) == SqlErrors.CDC_NOT_ENABLED;
+                        if (!tenantInTheMaking) {
+                            unavailable.put(database, String.valueOf(error.getMessage()));
+                        }
+                    }
+                });
         return new Listing(CapturedTables.of(config, all), unavailable);
+    }
+
+    private static List<String> meantBy(List<String> entries, List<String> databases) {
+        List<List<String>> ofEach = entries.stream()
+                .map(Names::parts)
+                .map(parts -> databases.stream()
+                        .filter(database -> parts.size() == 3 && database.equalsIgnoreCase(parts.get(0)))
+                        .toList())
+                .toList();
+        return ofEach.isEmpty() || ofEach.contains(List.<String>of())
+                ? databases
+                : ofEach.stream().flatMap(List::stream).distinct().toList();
     }
 
     /** For a command that must see every table. */

@@ -59,7 +59,7 @@ abstract class OffsetCommand extends ConnectorCommand {
     protected Exit run() throws InterruptedException {
         ConnectApi worker = connector.worker();
         ConnectorConfig config = connector.config();
-        Listing listing = Listing.of(config, output);
+        Listing listing = Listing.of(config, named, output);
         List<Table> tables = listing.choose(named);
         Map<String, String> missed = listing.missedBy(named);
         if (!missed.isEmpty()) {

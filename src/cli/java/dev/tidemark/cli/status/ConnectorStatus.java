@@ -98,7 +98,7 @@ public final class ConnectorStatus {
     }
 
     private void probe(List<String> entries, Duration mostDelay) throws InterruptedException {
-        Listing listing = Listing.of(config, output);
+        Listing listing = Listing.of(config, entries, output);
         unavailable.putAll(listing.missedBy(entries));
         List<Table> known = known(listing);
         if (known.isEmpty() && !problems().isEmpty()) {

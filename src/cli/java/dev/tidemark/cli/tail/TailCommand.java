@@ -126,7 +126,7 @@ public final class TailCommand extends ConnectorCommand {
             throw CommandException.usage("--net sums up a range that has ended, so it cannot go with --follow.");
         }
         ConnectorConfig config = connector.config();
-        Listing listing = Listing.of(config, output);
+        Listing listing = Listing.of(config, List.of(named), output);
         List<Table> tables = listing.choose(List.of(named));
         Map<String, String> missed = listing.missedBy(List.of(named));
         if (!missed.isEmpty()) {

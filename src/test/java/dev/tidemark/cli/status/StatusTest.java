@@ -7,6 +7,7 @@ import dev.tidemark.cli.CommandScenario;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Table;
 import dev.tidemark.standin.StandIn;
+import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestServer;
 import java.time.Duration;
 import java.util.List;
@@ -167,5 +168,22 @@ class StatusTest extends CommandScenario {
         assertThat(worker.run("status").expect(1).out())
                 .startsWith("Behind: ")
                 .contains("If the workers' converter is for JSON", "Raise max.record.bytes");
+    }
+
+    @Test
+    void aTableThatIsNamedWithItsDatabaseWaitsForNoOther() {
+        start();
+        deliver(insert(1));
+        try (TestDatabase other = TestDatabase.create(db.server());
+                var hold = standIn.faults()
+                        .hold(request -> request.application().equals("Tidemark")
+                                && request.database().equals(other.name()))) {
+            String names = "--set=database.names=" + other.name() + "," + db.name();
+            String pinned = db.name() + ".dbo.Orders";
+            worker.run("status", names, pinned).expect(0);
+            worker.run("tail", names, pinned).expect(0);
+            worker.run("rewind", names, "--dry-run", "--to", "earliest", pinned).expect(0);
+            assertThat(hold.count()).isZero();
+        }
     }
 }
