@@ -10,7 +10,10 @@ import dev.tidemark.model.Offset;
 import dev.tidemark.model.Position;
 import dev.tidemark.records.OffsetFormat;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cases of markers and promises that schedules found, in the product or in the checks. */
 class DeliveryRegressionTest extends Script {
@@ -156,5 +159,25 @@ class DeliveryRegressionTest extends Script {
             rounds(1);
         }
         assertThat(world().commits.of(commit)).hasSizeGreaterThanOrEqualTo(records);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5})
+    void aStartThatAnUnfencedTaskStoresBetweenTwoReadsIsNotTheNewTasks(int readsBefore) {
+        world().start();
+        unacknowledgedRounds(1);
+        world().rebalance(false);
+        put(1);
+        AtomicInteger reads = new AtomicInteger();
+        world().interleaving = (step, task) -> {
+            if (step == Step.STORED_OFFSETS && reads.getAndIncrement() == readsBefore) {
+                world().lingering().producer.acknowledge(Integer.MAX_VALUE);
+                world().lingering().producer.storeOffset(0);
+            }
+        };
+        rounds(3);
+        put(2);
+        world().settle();
+        assertThat(topic()).endsWith("2=2");
     }
 }

@@ -17,8 +17,11 @@ import dev.tidemark.model.UndeliverableException;
 import dev.tidemark.simulation.Violation.Check;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Holds what one task says and sends against the state of its server at that moment. */
@@ -34,6 +37,7 @@ final class Witness implements CaptureListener {
         long oldestAtGap;
         Offset afterGap;
         StoredOffset lastRead;
+        final Set<StoredOffset> everRead = Collections.newSetFromMap(new IdentityHashMap<>());
         Lsn wayOut;
         int run;
     }
@@ -61,6 +65,7 @@ final class Witness implements CaptureListener {
         if (known.onRoster) {
             return;
         }
+        known.everRead.add(offset);
         known.startChosenBy = offset instanceof Offset ? world.startChosenBy(table) : task.id;
         known.run = world.scenario.exactlyOnce
                 ? world.ledger(table).run()
@@ -106,6 +111,10 @@ final class Witness implements CaptureListener {
     public void moved(Table table, Offset offset) {
         int index = Schemas.indexOf(table);
         Notes known = notes.get(index);
+        if (known.offset == null && !known.everRead.contains(offset)) {
+            // Another task's start was stored only after the read that counts.
+            known.startChosenBy = task.id;
+        }
         if (known.awaitsSkip && offset == known.lastRead) {
             // It was captured anew before it had skipped, so it is back at its stored offset, and meets its gap again.
             known.awaitsSkip = false;
