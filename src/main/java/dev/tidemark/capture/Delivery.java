@@ -94,6 +94,7 @@ final class Delivery {
         clearance.newRound();
         roster.update(newest, awaitsStore);
         starts.readBack(streams());
+        connection.newRound(streams(), bound.lsn());
         List<Route> routes = new ArrayList<>();
         for (TableStream stream : streams()) {
             prepare(stream, bound, connection, routes);

@@ -9,7 +9,14 @@ import dev.tidemark.model.Offset;
 import dev.tidemark.model.Position;
 import dev.tidemark.model.Snapshot;
 import java.time.LocalDateTime;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +32,11 @@ final class HistoryCheck {
     private final Instances instances;
     private final Reporter reporter;
     private final History history;
+    /** What the server has said in this round of commits up to its bound. */
+    private final Map<Lsn, Optional<LocalDateTime>> commitTimes = new HashMap<>();
+
+    private Collection<TableStream> streams = List.of();
+    private Lsn roundBound = Lsn.ZERO;
 
     /** One object serves one connection. */
     HistoryCheck(Ports ports, Instances instances, Reporter reporter, History history) {
@@ -32,6 +44,12 @@ final class HistoryCheck {
         this.instances = instances;
         this.reporter = reporter;
         this.history = history;
+    }
+
+    void newRound(Collection<TableStream> tables, Lsn bound) {
+        streams = tables;
+        roundBound = bound;
+        commitTimes.clear();
     }
 
     /**
@@ -50,9 +68,8 @@ final class HistoryCheck {
         // A start that the job has yet to reach is the enabling. One that it has passed may be a mark that cleanup
         // left.
         boolean unreached = position.equals(new Position.Before(earliest.startLsn())) && !hasReached(position.lsn());
-        LocalDateTime commitTime = unreached
-                ? earliest.createdAt()
-                : ports.database().commitTime(position.lsn()).orElse(null);
+        LocalDateTime commitTime =
+                unreached ? earliest.createdAt() : commitTime(position.lsn()).orElse(null);
         Offset offset = new Offset(
                 position, earliest.sourceObjectId(), commitTime, history.recoveryFork(), null, null, snapshot);
         return instances.naming(stream, offset, instances.holding(stream, position.lsn()));
@@ -127,7 +144,7 @@ final class HistoryCheck {
             return;
         }
         Lsn lsn = stream.position().lsn();
-        Optional<LocalDateTime> found = ports.database().commitTime(lsn);
+        Optional<LocalDateTime> found = commitTime(lsn);
         if (found.isPresent() && !found.get().equals(expected)) {
             throw otherHistory(
                     stream,
@@ -139,8 +156,29 @@ final class HistoryCheck {
         }
     }
 
+    /** Rule 11: the first table to ask does so for all that have yet to pass. */
+    private Optional<LocalDateTime> commitTime(Lsn lsn) {
+        if (lsn.isAbove(roundBound)) {
+            return ports.database().commitTime(lsn);
+        }
+        if (!commitTimes.containsKey(lsn)) {
+            Set<Lsn> asked = new LinkedHashSet<>(List.of(lsn));
+            streams.stream()
+                    .filter(stream -> stream.hasOffset() && !equals(stream.history.passed))
+                    .map(stream -> stream.position().lsn())
+                    .filter(at -> !at.isAbove(roundBound) && !commitTimes.containsKey(at))
+                    .forEach(asked::add);
+            Map<Lsn, LocalDateTime> found = ports.database().commitTimes(asked);
+            asked.forEach(commit -> commitTimes.put(commit, Optional.ofNullable(found.get(commit))));
+        }
+        return Objects.requireNonNull(commitTimes.get(lsn));
+    }
+
     /** Cleanup prunes commit times too. Where it has, the router reports the gap. */
     private boolean isRetained(TableStream stream, Lsn lsn) {
+        if (instances.earliest(stream).startLsn().isAbove(lsn)) {
+            return false;
+        }
         instances.refresh();
         if (instances.of(stream).isEmpty()) {
             throw new DatabaseException(

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -53,22 +54,25 @@ final class LaneReader {
      */
     boolean fill(List<Lane> lanes, @Nullable Lane awaited, Bound bound) {
         List<Lane> busy = new ArrayList<>();
-        List<Lane> read = new ArrayList<>();
-        sort(lanes, awaited, bound, busy, read);
+        List<Lane> quiet = new ArrayList<>();
+        sort(lanes, awaited, bound, busy, quiet);
         long share = share(lanes.stream()
                         .filter(lane -> !lane.hasHead())
                         .filter(Set.copyOf(busy)::contains)
                         .count()
                 + lanes.stream().filter(Lane::hasHead).count());
+        List<Lane> low = busy.stream().filter(lane -> lane.isLow(share)).toList();
+        PageFeed feed = new PageFeed(
+                ports, settings, low.stream().map(LaneReader::wanted).toList(), share);
+        Map<Lane, Optional<Lsn>> read = new LinkedHashMap<>();
+        quiet.forEach(lane -> read.put(lane, Optional.empty()));
         long held = bytesOf(lanes);
-        for (Lane lane : busy) {
+        for (Lane lane : low) {
             held -= lane.bytes();
-            if (lane.isLow(share)
-                    && errorPolicy.attempt(lane.stream, lane.stream.readBackoff(), () -> read(lane, bound, share))) {
-                read.add(lane);
-                if (lane != awaited && isTooMuch(held + lane.bytes())) {
-                    lane.shed();
-                }
+            boolean wasRead = errorPolicy.attempt(
+                    lane.stream, lane.stream.readBackoff(), () -> read.put(lane, read(lane, feed, bound, share)));
+            if (wasRead && lane != awaited && isTooMuch(held + lane.bytes())) {
+                lane.shed();
             }
             held += lane.bytes();
         }
@@ -117,11 +121,18 @@ final class LaneReader {
         }
     }
 
-    private void read(Lane lane, Bound bound, long share) {
+    private static PageFeed.Wanted wanted(Lane lane) {
+        return new PageFeed.Wanted(lane.route(), lane.readTo(), lane.backlogPageRows());
+    }
+
+    /** Returns the low-water mark, if one came with the page. */
+    private Optional<Lsn> read(Lane lane, PageFeed feed, Bound bound, long share) {
         Route route = lane.route();
-        int rows = lane.backlogPageRows() > 0 ? lane.backlogPageRows() : settings.pageRows();
-        Page page = ports.database().page(route.instance(), lane.readTo(), route.upTo(), rows + 1, share);
-        Changes changes = keyOrder.arrange(route, lane.readTo(), Changes.of(page, rows));
+        PageFeed.Fetched fetched = feed.next(settings.maxBytes());
+        Page page = fetched.page();
+        int rows = fetched.pageRows();
+        Changes asRead = Changes.of(page, rows);
+        Changes changes = keyOrder.arrange(route, lane.readTo(), asRead);
         changes.changes()
                 .forEach(sized -> RetentionGuard.warnIfUnordered(
                         reporter, settings, lane.stream, sized.change().key()));
@@ -129,18 +140,16 @@ final class LaneReader {
                 changes,
                 route.endTime(ports.database(), bound, changes),
                 changes.rangeFinished() ? 0 : Changes.nextPageRows(page, rows, settings.pageRows(), share));
+        return fetched.markFor(asRead, bound);
     }
 
     /** Rule 5, for the quiet tables too: a transaction is whole only if no table has lost a part of it. */
-    private boolean vouch(List<Lane> read) {
-        if (read.isEmpty()) {
-            return false;
-        }
-        Map<CaptureInstance, Lsn> marks = ports.database()
-                .lowWaterMarks(
-                        read.stream().map(lane -> lane.route().instance()).toList());
+    private boolean vouch(Map<Lane, Optional<Lsn>> read) {
+        Map<CaptureInstance, Optional<Lsn>> known = new LinkedHashMap<>();
+        read.forEach((lane, mark) -> known.put(lane.route().instance(), mark));
+        Map<CaptureInstance, Lsn> marks = RetentionGuard.complete(ports.database(), known);
         boolean any = false;
-        for (Lane lane : read) {
+        for (Lane lane : read.keySet()) {
             Lsn mark = marks.get(lane.route().instance());
             if (mark == null) {
                 lane.forget();

@@ -1,5 +1,6 @@
 package dev.tidemark.capture;
 
+import dev.tidemark.capture.port.ChangeDatabase;
 import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.capture.port.Report;
 import dev.tidemark.model.CaptureInstance;
@@ -9,8 +10,12 @@ import dev.tidemark.model.Offset;
 import dev.tidemark.model.Position;
 import dev.tidemark.model.ReadMode;
 import dev.tidemark.model.UndeliverableException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Rule 5, check after reading: a change table answers a purged range with silence. So a page is released, and a
@@ -40,9 +45,9 @@ final class RetentionGuard {
         if (reads.isEmpty()) {
             return;
         }
-        Map<CaptureInstance, Lsn> marks = ports.database()
-                .lowWaterMarks(
-                        reads.stream().map(read -> read.route().instance()).toList());
+        Map<CaptureInstance, Optional<Lsn>> known = new LinkedHashMap<>();
+        reads.forEach(read -> known.put(read.route().instance(), read.mark()));
+        Map<CaptureInstance, Lsn> marks = complete(ports.database(), known);
         for (Read read : reads) {
             TableStream stream = read.stream();
             Lsn mark = marks.get(read.route().instance());
@@ -60,6 +65,18 @@ final class RetentionGuard {
             });
         }
         ports.outbox().flush();
+    }
+
+    /** Asks for the marks that did not come with their pages. One that the server does not know is left out. */
+    static Map<CaptureInstance, Lsn> complete(ChangeDatabase database, Map<CaptureInstance, Optional<Lsn>> known) {
+        Map<CaptureInstance, Lsn> marks = new HashMap<>();
+        List<CaptureInstance> lacking = new ArrayList<>();
+        known.forEach(
+                (instance, mark) -> mark.ifPresentOrElse(lsn -> marks.put(instance, lsn), () -> lacking.add(instance)));
+        if (!lacking.isEmpty()) {
+            marks.putAll(database.lowWaterMarks(lacking));
+        }
+        return marks;
     }
 
     private void release(Read read) {

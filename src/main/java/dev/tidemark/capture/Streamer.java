@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each table that is behind one page a round, so that none starves. Rule 11, bounded work: one statement finds
- * which tables changed, and no more than about one page is held at a time.
+ * which tables changed, and no more than about one page's bytes are held at a time.
  */
 final class Streamer {
     /** Up to this many quiet tables are checked along with the busy ones. More are checked apart, and less often. */
@@ -66,14 +66,17 @@ final class Streamer {
     /** Returns whether any table had a change. */
     boolean readOnePageEach(List<Route> routes, Bound bound) {
         List<Route> busy = findBusy(routes, bound);
+        PageFeed feed = new PageFeed(
+                ports, settings, busy.stream().map(Streamer::wanted).toList(), settings.maxBytes());
         List<Read> unchecked = new ArrayList<>();
         Held held = new Held();
         boolean anyChange = false;
         for (Route route : busy) {
             TableStream stream = route.stream();
-            errorPolicy.attempt(stream, stream.readBackoff(), () -> unchecked.add(read(route, bound, held)));
+            errorPolicy.attempt(stream, stream.readBackoff(), () -> unchecked.add(read(feed, bound, held)));
             anyChange |= held.rows > 0;
-            if (held.rows >= settings.pageRows() || held.bytes >= settings.maxBytes()) {
+            boolean worthReleasing = held.rows >= settings.pageRows() || held.bytes > settings.maxBytes() / 2;
+            if (feed.holdsPages() ? held.bytes >= settings.maxBytes() : worthReleasing) {
                 retentionGuard.checkAndRelease(unchecked);
                 unchecked.clear();
                 held.clear();
@@ -153,20 +156,24 @@ final class Streamer {
         }
     }
 
-    private Read read(Route route, Bound bound, Held held) {
+    private static PageFeed.Wanted wanted(Route route) {
+        return new PageFeed.Wanted(route, route.stream().position(), route.stream().reading.backlogPageRows);
+    }
+
+    private Read read(PageFeed feed, Bound bound, Held held) {
+        PageFeed.Fetched fetched = feed.next(settings.maxBytes() - held.bytes);
+        Route route = fetched.route();
         TableStream stream = route.stream();
-        int backlogPageRows = stream.reading.backlogPageRows;
-        int pageRows = Math.min(backlogPageRows > 0 ? backlogPageRows : settings.pageRows(), Integer.MAX_VALUE - 1);
-        long room = settings.maxBytes() - held.bytes;
-        Page page = ports.database().page(route.instance(), stream.position(), route.upTo(), pageRows + 1, room);
-        Changes changes = keyOrder.arrange(route, stream.position(), Changes.of(page, pageRows));
+        Page page = fetched.page();
+        Changes asRead = Changes.of(page, fetched.pageRows());
+        Changes changes = keyOrder.arrange(route, stream.position(), asRead);
         LocalDateTime endTime = route.endTime(ports.database(), bound, changes);
         stream.reading.backlogPageRows = changes.rangeFinished()
                 ? 0
-                : Changes.nextPageRows(page, pageRows, settings.pageRows(), settings.maxBytes());
+                : Changes.nextPageRows(page, fetched.pageRows(), settings.pageRows(), settings.maxBytes());
         held.rows += page.rows().size();
         held.bytes += changes.bytes();
-        return new Read(route, stream.position(), changes, endTime);
+        return new Read(route, stream.position(), changes, endTime, fetched.markFor(asRead, bound));
     }
 
     private void keepQuiet(Read finding) {

@@ -35,6 +35,7 @@ final class TableStream {
     final InstanceSwitches.State switching = new InstanceSwitches.State();
     final Rotation.State rotation = new Rotation.State();
     final Streamer.State reading = new Streamer.State();
+    final PageFeed.State feeding = new PageFeed.State();
     final Snapshotter.State snapshotting = new Snapshotter.State();
     final Backfiller.State backfilling = new Backfiller.State();
     final KeylessSnapshots.State keyless = new KeylessSnapshots.State();

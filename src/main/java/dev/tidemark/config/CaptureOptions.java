@@ -106,7 +106,7 @@ final class CaptureOptions {
                 Whether to read the change tables (direct), or the change functions (function), which need no grant \
                 beyond the gating role but hide the order of rows inside a transaction.""");
         group.add(PAGE_ROWS, INT, 2048, between(1, MOST_ROWS), LOW, """
-                The most change rows that are read at once. An update's two rows always stay together.""");
+                The most change rows of a table that are read at once. An update's two rows always stay together.""");
         group.add(QUEUE_BYTES, LONG, 16L << 20, between(1, 1L << 40), LOW, """
                 About how much heap a task's records may take while they wait for the worker. Reading also stops while \
                 those and the ones that Kafka has yet to acknowledge take twice as much.""");

@@ -8,9 +8,12 @@ import dev.tidemark.model.ReadMode;
 import dev.tidemark.model.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,24 +25,31 @@ import java.util.stream.Stream;
 public final class ChangeStatements {
     static final int FIRST_CAPTURED_COLUMN = 7;
 
+    /** What a {@link Script} takes. The statements below are written with these names. */
+    static final String VARIABLES =
+            "@rows int, @from binary(10), @above binary(10), @end binary(10), @command int, @seqval binary(10), @operation int";
+
+    private static final Pattern VARIABLE = Pattern.compile("@\\w+");
+
     private static final String SELECT = """
-            SELECT TOP (?) c.[__$start_lsn], %s, c.[__$seqval], c.[__$operation], c.[__$update_mask], m.tran_end_time%s
+            SELECT TOP (%s) c.[__$start_lsn], %s, c.[__$seqval], c.[__$operation], c.[__$update_mask], m.tran_end_time%s
             FROM %s AS c
             LEFT JOIN cdc.lsn_time_mapping AS m ON m.start_lsn = c.[__$start_lsn]
             WHERE %s
             ORDER BY c.[__$start_lsn], %sc.[__$seqval], c.[__$operation]""";
 
-    private static final String SAME_COMMIT = "c.[__$start_lsn] = CAST(? AS binary(10))";
-    private static final String LATER_OPERATION = " AND c.[__$seqval] = CAST(? AS binary(10)) AND c.[__$operation] > ?";
-    private static final String LATER_SEQVAL = " AND c.[__$seqval] > CAST(? AS binary(10))";
+    private static final String SAME_COMMIT = "c.[__$start_lsn] = CAST(@from AS binary(10))";
+    private static final String LATER_OPERATION =
+            " AND c.[__$seqval] = CAST(@seqval AS binary(10)) AND c.[__$operation] > @operation";
+    private static final String LATER_SEQVAL = " AND c.[__$seqval] > CAST(@seqval AS binary(10))";
     private static final String LATER_COMMITS =
-            "c.[__$start_lsn] > CAST(? AS binary(10)) AND c.[__$start_lsn] <= CAST(? AS binary(10))";
+            "c.[__$start_lsn] > CAST(@above AS binary(10)) AND c.[__$start_lsn] <= CAST(@end AS binary(10))";
 
     /** This order is the clustered index's own, so nothing is sorted. */
     private static final String COMMIT_OF_ROW = """
             SELECT c.[__$start_lsn] FROM %s AS c
-            WHERE c.[__$start_lsn] > CAST(? AS binary(10))
-            ORDER BY c.[__$start_lsn] OFFSET ? ROWS FETCH NEXT 1 ROWS ONLY""";
+            WHERE c.[__$start_lsn] > CAST(%s AS binary(10))
+            ORDER BY c.[__$start_lsn] OFFSET %s ROWS FETCH NEXT 1 ROWS ONLY""";
 
     /**
      * @param parameters follow the row count
@@ -47,10 +57,19 @@ public final class ChangeStatements {
      */
     public record Seek(String sql, List<Object> parameters, boolean endsEarly) {}
 
+    /**
+     * A page's statements in one text, which gives a result for each seek.
+     *
+     * @param values of the {@link #VARIABLES}
+     * @param choosesItsEnd whether a result comes first, with the commit at which the seeks stop
+     */
+    record Script(String sql, List<Object> values, boolean choosesItsEnd, int seeks) {}
+
     private final SqlLayout sqlLayout;
     private final ReadMode mode;
     private final boolean hasCommandId;
     private final Map<String, String> sqlByPredicate = new HashMap<>();
+    private final Map<List<String>, String> scripts = new HashMap<>();
 
     /** A change function has no command id, and neither has the change table of an unpatched server. */
     public ChangeStatements(SqlLayout sqlLayout, ReadMode mode, boolean hasCommandId) {
@@ -69,71 +88,132 @@ public final class ChangeStatements {
 
     /** It takes the two ends of a range, and returns rows in no order. */
     public static String allChanges(String instance) {
-        return "cdc." + Text.bracket("fn_cdc_get_all_changes_" + instance)
-                + "(CAST(? AS binary(10)), CAST(? AS binary(10)), N'all update old')";
+        return allChanges(instance, "?", "?");
     }
 
     /** The seeks whose results, one after another, begin with that many rows after a position and up to a commit. */
     public List<Seek> after(Session session, Position position, Lsn upTo, int rows) {
-        Lsn from = position.lsn();
+        Lsn end = choosesItsEnd(position, upTo)
+                ? commitOfRow(session, position, upTo, rows).orElse(upTo)
+                : upTo;
+        Map<String, Object> values = values(position, end, rows);
         List<Seek> seeks = new ArrayList<>();
-        if (position instanceof Position.Inside inside) {
-            addRestOfTransaction(inside.row(), seeks);
-        }
-        Lsn above = position instanceof Position.Before ? position.lastPassed() : from;
-        if (upTo.isAbove(above)) {
-            Lsn end = mode == ReadMode.FUNCTION
-                    ? commitOfRow(session, from, above, upTo, rows).orElse(upTo)
-                    : upTo;
-            Seek later = seek(from, end, LATER_COMMITS, List.of(above, end));
-            seeks.add(new Seek(later.sql(), later.parameters(), end.isBelow(upTo)));
+        for (String predicate : predicates(position, upTo)) {
+            boolean later = predicate.equals(LATER_COMMITS);
+            List<Object> parameters = new ArrayList<>();
+            if (mode == ReadMode.FUNCTION) {
+                parameters.addAll(List.of(position.lsn(), later ? end : position.lsn()));
+            }
+            VARIABLE.matcher(predicate)
+                    .results()
+                    .forEach(name -> parameters.add(Objects.requireNonNull(values.get(name.group()))));
+            String sql = sqlByPredicate.computeIfAbsent(
+                    predicate,
+                    named -> select("?", "?", "?", VARIABLE.matcher(named).replaceAll("?")));
+            seeks.add(new Seek(sql, parameters, later && end.isBelow(upTo)));
         }
         return seeks;
     }
 
-    /** No index gives a change function's rows in our order, so the server sorts all of the range that it is asked for. */
-    private Optional<Lsn> commitOfRow(Session session, Lsn from, Lsn above, Lsn upTo, int row) {
-        String sql = COMMIT_OF_ROW.formatted(allChanges(sqlLayout.layout().captureInstance()));
-        return session.first(sql, List.of(from, upTo, above, row - 1), found -> Session.lsn(found.getBytes(1)));
+    /** The same seeks as {@link #after} gives, for the server to run in one go. */
+    Script script(Position position, Lsn upTo, int rows) {
+        List<String> predicates = predicates(position, upTo);
+        boolean choosesItsEnd = choosesItsEnd(position, upTo);
+        String sql = scripts.computeIfAbsent(
+                predicates,
+                unused -> (choosesItsEnd ? chooseEnd() : "")
+                        + predicates.stream()
+                                .map(predicate -> select(
+                                        "@rows",
+                                        "@from",
+                                        predicate.equals(LATER_COMMITS) ? "@end" : "@from",
+                                        predicate))
+                                .collect(Collectors.joining(";\nSET @rows = @rows - @@ROWCOUNT;\n")));
+        return new Script(sql, List.copyOf(values(position, upTo, rows).values()), choosesItsEnd, predicates.size());
     }
 
-    private void addRestOfTransaction(ChangeKey row, List<Seek> seeks) {
-        Lsn commit = row.startLsn();
-        Integer command = hasCommandId ? row.commandId() : null;
-        List<Object> prefix = command == null ? List.of(commit) : List.of(commit, command);
+    /** No index gives a change function's rows in our order, so the server sorts all of the range that it is asked for. */
+    private boolean choosesItsEnd(Position position, Lsn upTo) {
+        return mode == ReadMode.FUNCTION && upTo.isAbove(above(position));
+    }
+
+    private Optional<Lsn> commitOfRow(Session session, Position position, Lsn upTo, int row) {
+        String sql = COMMIT_OF_ROW.formatted(allChanges(instance()), "?", "?");
+        return session.first(
+                sql, List.of(position.lsn(), upTo, above(position), row - 1), found -> Session.lsn(found.getBytes(1)));
+    }
+
+    private String chooseEnd() {
+        String commitOfRow = COMMIT_OF_ROW.formatted(allChanges(instance(), "@from", "@end"), "@above", "@rows - 1");
+        return "SET @end = ISNULL((" + commitOfRow + "), @end);\nSELECT @end;\n";
+    }
+
+    private List<String> predicates(Position position, Lsn upTo) {
+        List<String> predicates = new ArrayList<>();
+        if (position instanceof Position.Inside inside) {
+            addRestOfTransaction(inside.row(), predicates);
+        }
+        if (upTo.isAbove(above(position))) {
+            predicates.add(LATER_COMMITS);
+        }
+        return predicates;
+    }
+
+    private void addRestOfTransaction(ChangeKey row, List<String> predicates) {
+        boolean numbered = row.commandId() != null;
         String sameCommand = SAME_COMMIT
                 + (!hasCommandId
                         ? ""
-                        : command == null ? " AND c.[__$command_id] IS NULL" : " AND c.[__$command_id] = ?");
+                        : numbered ? " AND c.[__$command_id] = @command" : " AND c.[__$command_id] IS NULL");
         if (row.operation() != Operation.AFTER_UPDATE) {
-            List<Object> values =
-                    concat(prefix, List.of(row.seqval(), row.operation().code()));
-            seeks.add(seek(commit, commit, sameCommand + LATER_OPERATION, values));
+            predicates.add(sameCommand + LATER_OPERATION);
         }
-        seeks.add(seek(commit, commit, sameCommand + LATER_SEQVAL, concat(prefix, List.of(row.seqval()))));
+        predicates.add(sameCommand + LATER_SEQVAL);
         if (hasCommandId) {
-            String laterCommand = command == null ? " AND c.[__$command_id] IS NOT NULL" : " AND c.[__$command_id] > ?";
-            seeks.add(seek(commit, commit, SAME_COMMIT + laterCommand, prefix));
+            predicates.add(SAME_COMMIT
+                    + (numbered ? " AND c.[__$command_id] > @command" : " AND c.[__$command_id] IS NOT NULL"));
         }
     }
 
-    private Seek seek(Lsn from, Lsn to, String predicate, List<Object> values) {
-        return new Seek(
-                sqlByPredicate.computeIfAbsent(predicate, this::select),
-                mode == ReadMode.FUNCTION ? concat(List.of(from, to), values) : values,
-                false);
+    /** In the order of {@link #VARIABLES}. One that no predicate names is zero. */
+    private static Map<String, Object> values(Position position, Lsn end, int rows) {
+        Optional<ChangeKey> row =
+                position instanceof Position.Inside inside ? Optional.of(inside.row()) : Optional.empty();
+        Map<String, Object> values = new LinkedHashMap<>();
+        values.put("@rows", rows);
+        values.put("@from", position.lsn());
+        values.put("@above", above(position));
+        values.put("@end", end);
+        values.put("@command", row.map(ChangeKey::commandId).orElse(0));
+        values.put("@seqval", row.map(ChangeKey::seqval).orElse(Lsn.ZERO));
+        values.put("@operation", row.map(key -> key.operation().code()).orElse(0));
+        return values;
     }
 
-    private String select(String predicate) {
-        String instance = sqlLayout.layout().captureInstance();
+    /** The commits above this are read whole. */
+    private static Lsn above(Position position) {
+        return position instanceof Position.Before ? position.lastPassed() : position.lsn();
+    }
+
+    private String select(String rows, String from, String to, String predicate) {
         return SELECT.formatted(
+                rows,
                 hasCommandId ? "c.[__$command_id]" : "CAST(NULL AS int)",
                 sqlLayout.layout().columns().stream()
                         .map(column -> ", c." + Text.bracket(column.name()))
                         .collect(Collectors.joining()),
-                mode == ReadMode.FUNCTION ? allChanges(instance) : changeTable(instance),
+                mode == ReadMode.FUNCTION ? allChanges(instance(), from, to) : changeTable(instance()),
                 predicate,
                 hasCommandId ? "c.[__$command_id], " : "");
+    }
+
+    private String instance() {
+        return sqlLayout.layout().captureInstance();
+    }
+
+    private static String allChanges(String instance, String from, String to) {
+        return "cdc." + Text.bracket("fn_cdc_get_all_changes_" + instance) + "(CAST(" + from + " AS binary(10)), CAST("
+                + to + " AS binary(10)), N'all update old')";
     }
 
     public static List<Object> concat(List<?> first, List<?> second) {

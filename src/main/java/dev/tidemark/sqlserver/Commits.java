@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Questions about commits and the database's history. None fails for want of a grant. */
 public final class Commits {
+    static final String LOCAL_TIME =
+            "SELECT tran_end_time FROM cdc.lsn_time_mapping WHERE start_lsn = CAST(? AS binary(10))";
+
     private static final BigInteger SLOTS = BigInteger.TEN.pow(5);
     private static final BigInteger BLOCKS = BigInteger.TEN.pow(10);
 
@@ -103,9 +106,7 @@ public final class Commits {
 
     static Optional<LocalDateTime> localTime(Session session, Lsn commit) {
         return session.first(
-                "SELECT tran_end_time FROM cdc.lsn_time_mapping WHERE start_lsn = CAST(? AS binary(10))",
-                List.of(commit),
-                row -> Optional.ofNullable(row.getObject(1, LocalDateTime.class)));
+                LOCAL_TIME, List.of(commit), row -> Optional.ofNullable(row.getObject(1, LocalDateTime.class)));
     }
 
     /** The search may read every earlier commit, so it is made once for all tables, and only when it will find one. */

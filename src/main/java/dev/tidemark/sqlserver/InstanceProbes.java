@@ -4,6 +4,9 @@ import dev.tidemark.model.CaptureInstance;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Position;
 import dev.tidemark.model.ReadMode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -48,10 +52,31 @@ final class InstanceProbes {
         List<CaptureInstance> all = List.copyOf(instances);
         Map<CaptureInstance, Lsn> marks = new HashMap<>();
         for (List<CaptureInstance> group : groups(all)) {
-            String sql = union(group, instance -> "sys.fn_cdc_get_min_lsn(?)");
-            collect(sql, group.stream().map(CaptureInstance::name).toList(), group, marks);
+            collect(marksOf(group), group.stream().map(CaptureInstance::name).toList(), group, marks);
         }
         return marks;
+    }
+
+    /** It takes their names, and {@link #lsns} reads its result. */
+    static String marksOf(List<CaptureInstance> group) {
+        return union(group, instance -> "sys.fn_cdc_get_min_lsn(?)");
+    }
+
+    /** See {@link dev.tidemark.capture.port.ChangeDatabase#commitTimes}. */
+    Map<Lsn, LocalDateTime> commitTimes(Collection<Lsn> commits) {
+        Map<Lsn, LocalDateTime> times = new HashMap<>();
+        for (List<Lsn> group : groups(List.copyOf(commits))) {
+            String sql = union(group, commit -> "(" + Commits.LOCAL_TIME + ")");
+            session.query(sql, group, rows -> {
+                while (rows.next()) {
+                    Lsn commit = group.get(rows.getInt(1));
+                    Optional.ofNullable(rows.getObject(2, LocalDateTime.class))
+                            .ifPresent(time -> times.put(commit, time));
+                }
+                return times;
+            });
+        }
+        return times;
     }
 
     Set<CaptureInstance> mayHaveChanges(Map<CaptureInstance, Position> positions, Lsn bound) {
@@ -104,21 +129,24 @@ final class InstanceProbes {
         return anyCommit.keySet();
     }
 
-    /** A row for each item: its place in the group, and an LSN or NULL. */
-    private static <T> String union(List<T> group, Function<T, String> lsn) {
+    /** A row for each item: its place in the group, and a value or NULL. */
+    private static <T> String union(List<T> group, Function<T, String> value) {
         return IntStream.range(0, group.size())
-                .mapToObj(i -> "SELECT " + i + ", " + lsn.apply(group.get(i)))
+                .mapToObj(i -> "SELECT " + i + ", " + value.apply(group.get(i)))
                 .collect(Collectors.joining("\nUNION ALL "));
     }
 
     private <T> void collect(String sql, List<?> parameters, List<T> group, Map<T, Lsn> into) {
-        session.query(sql, parameters, rows -> {
-            while (rows.next()) {
-                T item = group.get(rows.getInt(1));
-                Session.lsn(rows.getBytes(2)).ifPresent(lsn -> into.put(item, lsn));
-            }
-            return into;
-        });
+        into.putAll(session.query(sql, parameters, rows -> lsns(rows, group)));
+    }
+
+    static <T> Map<T, Lsn> lsns(ResultSet rows, List<T> group) throws SQLException {
+        Map<T, Lsn> found = new HashMap<>();
+        while (rows.next()) {
+            T item = group.get(rows.getInt(1));
+            Session.lsn(rows.getBytes(2)).ifPresent(lsn -> found.put(item, lsn));
+        }
+        return found;
     }
 
     private static <T> List<List<T>> groups(List<T> all) {

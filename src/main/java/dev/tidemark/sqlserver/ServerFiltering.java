@@ -8,6 +8,7 @@ import dev.tidemark.model.Table;
 import dev.tidemark.model.UndeliverableException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +39,18 @@ public final class ServerFiltering {
 
     /** To be called after each read, since a mask can come, or a grant go, at any time. */
     public void checkChanges(Session session, CaptureInstance instance, Layout layout) {
-        if (!login(session).owner()) {
+        checkChanges(session, Map.of(instance, layout));
+    }
+
+    void checkChanges(Session session, Map<CaptureInstance, Layout> read) {
+        if (!read.isEmpty() && !login(session).owner()) {
             ReadMode mode = settings.readMode();
-            refuseMasks(
+            ServerMasks masks = ServerMasks.ofTables(
                     session,
-                    layout,
-                    ServerMasks.ofTable(session, ServerMasks.tableBehindChanges(instance, mode))
-                            .inChanges(instance, layout, mode));
+                    read.keySet().stream()
+                            .map(instance -> ServerMasks.tableBehindChanges(instance, mode))
+                            .toList());
+            read.forEach((instance, layout) -> refuseMasks(session, layout, masks.inChanges(instance, layout, mode)));
         }
     }
 
@@ -53,7 +59,8 @@ public final class ServerFiltering {
             refuseMasks(
                     session,
                     layout,
-                    ServerMasks.ofTable(session, instance.sourceObjectId()).inRows(instance, layout));
+                    ServerMasks.ofTables(session, List.of(instance.sourceObjectId()))
+                            .inRows(instance, layout));
         }
     }
 

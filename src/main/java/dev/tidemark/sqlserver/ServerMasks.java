@@ -8,6 +8,7 @@ import dev.tidemark.model.Table;
 import dev.tidemark.model.Text;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -38,9 +39,10 @@ public final class ServerMasks {
         return read(session, MASKS, List.of());
     }
 
-    /** Those of one table, which no lock on another table holds up. */
-    static ServerMasks ofTable(Session session, int objectId) {
-        return read(session, MASKS + " WHERE m.object_id = ?", List.of(objectId));
+    /** Those of some tables, which no lock on another table holds up. */
+    static ServerMasks ofTables(Session session, List<Integer> objectIds) {
+        String places = String.join(", ", Collections.nCopies(objectIds.size(), "?"));
+        return read(session, MASKS + " WHERE m.object_id IN (" + places + ")", objectIds);
     }
 
     /** A change table has masks of its own, but a login that reads through the functions may not see it. */

@@ -99,13 +99,22 @@ public final class Session implements AutoCloseable {
     public <T> T query(String sql, List<?> parameters, Reader<T> reader) {
         return withConnection(unused -> {
             PreparedStatement statement = prepare(sql);
-            int index = 1;
-            for (Object parameter : parameters) {
-                bind(statement, index++, parameter);
-            }
+            bindAll(statement, parameters);
             onStatement.run();
             try (ResultSet result = statement.executeQuery()) {
                 return reader.read(result);
+            }
+        });
+    }
+
+    /** Several statements in one round trip. What the reader leaves unread is cancelled. */
+    <T> T batch(String sql, List<?> parameters, Results.Reader<T> reader) {
+        return withConnection(unused -> {
+            try (PreparedStatement statement = connection.prepareStatement(sql);
+                    Results results = new Results(statement)) {
+                bindAll(statement, parameters);
+                onStatement.run();
+                return reader.read(results);
             }
         });
     }
@@ -190,6 +199,13 @@ public final class Session implements AutoCloseable {
             prepared.put(sql, statement);
         }
         return statement;
+    }
+
+    private static void bindAll(PreparedStatement statement, List<?> parameters) throws SQLException {
+        int index = 1;
+        for (Object parameter : parameters) {
+            bind(statement, index++, parameter);
+        }
     }
 
     private static void bind(PreparedStatement statement, int index, Object parameter) throws SQLException {

@@ -6,6 +6,8 @@ import dev.tidemark.capture.port.ChangeDatabase;
 import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.capture.port.History;
 import dev.tidemark.capture.port.Page;
+import dev.tidemark.capture.port.PageBatch;
+import dev.tidemark.capture.port.PageRequest;
 import dev.tidemark.capture.port.RowSource;
 import dev.tidemark.model.Backfill;
 import dev.tidemark.model.BackfillLog;
@@ -21,6 +23,7 @@ import dev.tidemark.model.SnapshotFilter;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -141,6 +144,20 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
     }
 
     @Override
+    public PageBatch pages(List<PageRequest> requests, long maxBytes) {
+        PageBatch batch = connected().pages().read(requests, layouts::of, maxBytes);
+        Map<CaptureInstance, Layout> withRows = new LinkedHashMap<>();
+        for (int i = 0; i < batch.pages().size(); i++) {
+            CaptureInstance instance = requests.get(i).instance();
+            if (!batch.pages().get(i).rows().isEmpty()) {
+                withRows.put(instance, layout(instance));
+            }
+        }
+        filtering.checkChanges(connected().session(), withRows);
+        return batch;
+    }
+
+    @Override
     public void readRowsAtOldKeys(
             CaptureInstance instance, Lsn commit, Lsn firstSeqval, Lsn lastSeqval, Consumer<@Nullable Object[]> rows) {
         SourceTable source = new SourceTable(layouts.of(instance), instance.sourceObjectId());
@@ -155,6 +172,11 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
     @Override
     public Optional<LocalDateTime> commitTime(Lsn commit) {
         return connected().commits().localTime(commit);
+    }
+
+    @Override
+    public Map<Lsn, LocalDateTime> commitTimes(Collection<Lsn> commits) {
+        return connected().probes().commitTimes(commits);
     }
 
     @Override

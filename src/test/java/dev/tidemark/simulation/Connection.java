@@ -7,6 +7,8 @@ import dev.tidemark.capture.port.ChangeRow;
 import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.capture.port.History;
 import dev.tidemark.capture.port.Page;
+import dev.tidemark.capture.port.PageBatch;
+import dev.tidemark.capture.port.PageRequest;
 import dev.tidemark.capture.port.RowSource;
 import dev.tidemark.model.Backfill;
 import dev.tidemark.model.BackfillLog;
@@ -190,6 +192,25 @@ class Connection implements ChangeDatabase {
         return changed;
     }
 
+    /** As on a real server, anything can happen between the statements of a batch. */
+    @Override
+    public PageBatch pages(List<PageRequest> requests, long maxBytes) {
+        execute(Step.BATCH);
+        List<Page> pages = new ArrayList<>();
+        long room = maxBytes;
+        for (PageRequest request : requests) {
+            Page page = page(request.instance(), request.after(), request.upTo(), request.maxRows(), room);
+            pages.add(page);
+            room -= page.bytes();
+            if (page.cutShort() || (room <= 0 && pages.size() < requests.size())) {
+                return new PageBatch(pages, Map.of());
+            }
+        }
+        return new PageBatch(
+                pages,
+                lowWaterMarks(requests.stream().map(PageRequest::instance).toList()));
+    }
+
     /** Reads at READ COMMITTED: a row that cleanup deletes before the scan reaches it is silently not there. */
     @Override
     public Page page(CaptureInstance listed, Position after, Lsn upTo, int maxRows, long maxBytes) {
@@ -197,6 +218,7 @@ class Connection implements ChangeDatabase {
         long end = Lsns.number(upTo);
         Layout layout = Schemas.layout(listed, scenario.keyKind);
         List<ChangeRow> rows = new ArrayList<>();
+        long bytes = 0;
         Instance scanned = open(start, listed, after, end);
         List<ChangeTable.Row> ahead = ChangeTable.rows(start, scanned, mode, after, end, maxRows);
         for (int next = 0; next < ahead.size() && rows.size() < maxRows; next++) {
@@ -215,10 +237,10 @@ class Connection implements ChangeDatabase {
             CommitTime time = database.maps(row.commit()) ? row.commit().time() : null;
             Object[] values = row.values();
             values[1] = row.edit().id() == scenario.unreadableEdit ? UNREADABLE : values[1];
-            rows.add(new ChangeRow(row.key(), time, layout, new byte[] {2}, values, ROW_BYTES));
-            if (rows.size() * ROW_BYTES >= maxBytes
-                    && row.operation() != Operation.BEFORE_UPDATE
-                    && rows.size() < maxRows) {
+            long size = scenario.isLarge(row.edit()) ? scenario.maxBytes / 2 : ROW_BYTES;
+            rows.add(new ChangeRow(row.key(), time, layout, new byte[] {2}, values, size));
+            bytes += size;
+            if (bytes >= maxBytes && row.operation() != Operation.BEFORE_UPDATE && rows.size() < maxRows) {
                 return new Page(rows, true);
             }
         }
@@ -250,7 +272,18 @@ class Connection implements ChangeDatabase {
 
     @Override
     public Optional<LocalDateTime> commitTime(Lsn lsn) {
+        return commitTime(execute(Step.COMMIT_TIME), lsn);
+    }
+
+    @Override
+    public Map<Lsn, LocalDateTime> commitTimes(Collection<Lsn> commits) {
         Database database = execute(Step.COMMIT_TIME);
+        Map<Lsn, LocalDateTime> times = new HashMap<>();
+        commits.forEach(lsn -> commitTime(database, lsn).ifPresent(time -> times.put(lsn, time)));
+        return times;
+    }
+
+    private static Optional<LocalDateTime> commitTime(Database database, Lsn lsn) {
         return Optional.ofNullable(database.commitAt(Lsns.number(lsn)))
                 .filter(database::maps)
                 .map(commit -> commit.time().local());

@@ -12,6 +12,8 @@ import dev.tidemark.model.ReadMode;
 import dev.tidemark.model.TableNote;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A case or more for each of capture's rules. {@code ./dev mutants} shows that they fail when the rule is broken. */
@@ -156,6 +158,38 @@ class RulesTest extends Script {
 
         assertThat(topic()).isEmpty();
         assertThat(failure()).contains("[T0]", "cannot prove", Lsns.lsn(cut).toString());
+    }
+
+    @Test
+    void rule5TheMarksOfABatchAreReadAfterItsPages() {
+        scenario.tables = 2;
+        start();
+        commit(transaction -> transaction.put(1, 1));
+        put(1);
+        long cut = put(2);
+        once(Step.NEXT_ROW, () -> server().cleanUp(cut));
+
+        rounds(2);
+
+        assertThat(topic()).isEmpty();
+        assertThat(failure()).contains("cannot prove");
+    }
+
+    @Test
+    void rule5AMarkDoesNotVouchForWhatIsLookedUpAfterIt() {
+        scenario.tables = 2;
+        scenario.keyKind = Layout.KeyKind.ALONE;
+        scenario.pageRows = 2;
+        put(1, 2);
+        start();
+        commit(transaction -> transaction.shiftInPlace(0, 1));
+        long cut = commit(transaction -> transaction.put(1, 1));
+        once(Step.MARKS, () -> once(Step.PAGE, () -> server().cleanUp(cut)));
+
+        rounds(2);
+
+        assertThat(topic()).isEmpty();
+        assertThat(failure()).contains("cannot prove");
     }
 
     @Test
@@ -534,6 +568,33 @@ class RulesTest extends Script {
 
         assertThat(stepsOf(() -> rounds(1)))
                 .containsExactly(Step.BOUND, Step.PROBE, Step.PAGE, Step.NEXT_ROW, Step.MARKS, Step.MARKS);
+    }
+
+    @Test
+    void rule11ReadsBusyTablesAndTheirMarksInOneBatch() {
+        scenario.tables = 3;
+        start();
+        commit(transaction -> IntStream.range(0, 3).forEach(table -> transaction.put(table, 1)));
+
+        assertThat(stepsOf(() -> rounds(1)))
+                .filteredOn(step -> step != Step.NEXT_ROW)
+                .containsExactly(Step.BOUND, Step.PROBE, Step.BATCH, Step.PAGE, Step.PAGE, Step.PAGE, Step.MARKS);
+    }
+
+    @Test
+    void rule11ABatchIsBoundedInBytesThoughItsRowsAreLargerThanExpected() {
+        scenario.tables = 3;
+        scenario.largeEditEvery = 1;
+        start();
+        commit(transaction -> IntStream.range(0, 3).forEach(table -> transaction.put(table, 1, 2, 3)));
+
+        List<Step> steps = stepsOf(() -> rounds(1));
+        assertThat(steps.subList(0, steps.indexOf(Step.MARKS)))
+                .filteredOn(Step.NEXT_ROW::equals)
+                .hasSize(2);
+
+        rounds(2);
+        assertThat(List.of(topic(0), topic(1), topic(2))).allMatch(topic -> topic.size() == 3);
     }
 
     @Test

@@ -42,6 +42,9 @@ final class Scenario {
     int pageRows = 100;
     int chunkRows = 100;
     long maxBytes = 1_000_000;
+    /** One edit in so many, or none for 0, has rows of half of {@link #maxBytes}, which overflow a batch. */
+    int largeEditEvery;
+
     int snapshotRowsPerSecond;
     /** Of the first task. Each later one has the next number, up to 4 and then from 1. At 0, all have one. */
     int snapshotThreads;
@@ -93,6 +96,7 @@ final class Scenario {
         drawn.forkVisible = dice.oneIn(2);
         drawn.newInstance = dice.pick(List.of(NewInstance.values()));
         drawn.keyKind = dice.oneIn(3) ? Layout.KeyKind.ALONE : Layout.KeyKind.UNIQUE;
+        drawn.largeEditEvery = dice.oneIn(4) ? dice.between(2, 5) : 0;
         return drawn;
     }
 
@@ -112,6 +116,10 @@ final class Scenario {
 
     int snapshotThreadsOf(int earlierTasks) {
         return snapshotThreads == 0 ? 1 : 1 + (snapshotThreads - 1 + earlierTasks) % 4;
+    }
+
+    boolean isLarge(Edit edit) {
+        return largeEditEvery > 0 && edit.id() % largeEditEvery == 0;
     }
 
     boolean streams() {

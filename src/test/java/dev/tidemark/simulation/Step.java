@@ -6,6 +6,7 @@ enum Step {
     BOUND,
     INSTANCES,
     PROBE,
+    BATCH,
     PAGE,
     NEXT_ROW,
     MARKS,

@@ -55,6 +55,20 @@ class LockingTest extends Scratch {
     }
 
     @Test
+    void aLockTimeoutEndsABatchOnlyUnderXactAbortWhichEndsWithItsDynamicSql() {
+        other.run("BEGIN TRAN; SELECT TOP (1) id FROM t WITH (TABLOCKX)");
+        sql.run("SET LOCK_TIMEOUT 20", "CREATE TABLE reached (step int)");
+        String read = "EXEC sp_executesql N''SELECT v FROM t''";
+
+        assertThat(sql.error("EXEC sp_executesql N'SET XACT_ABORT ON; " + read + "; INSERT reached VALUES (1)'"))
+                .isEqualTo(1222);
+        assertThat(sql.error("EXEC sp_executesql N'" + read + "; INSERT reached VALUES (2)'"))
+                .isEqualTo(1222);
+
+        assertThat(sql.run("SELECT step FROM reached")).containsExactly("2");
+    }
+
+    @Test
     void aSnapshotStaysAsItWasFirstRead() {
         sql.run("ALTER DATABASE CURRENT SET ALLOW_SNAPSHOT_ISOLATION ON");
         other.run("SET TRANSACTION ISOLATION LEVEL SNAPSHOT; BEGIN TRAN; SELECT v FROM t");

@@ -56,6 +56,14 @@ public interface ChangeDatabase {
     Page page(CaptureInstance instance, Position after, Lsn upTo, int maxRows, long maxBytes);
 
     /**
+     * A {@link #page} for each request and then their {@link #lowWaterMarks}, in one round trip. They are still
+     * separate reads, between which anything can happen. If one fails, all do, and the error may be any table's.
+     *
+     * @param maxBytes once the pages hold this much together, the rest is left unread, and the marks too
+     */
+    PageBatch pages(List<PageRequest> requests, long maxBytes);
+
+    /**
      * Shows at least the source table's present rows whose record key a change of that commit, between those seqvals,
      * gave up. They have the instance's columns, and are not kept.
      */
@@ -67,6 +75,9 @@ public interface ChangeDatabase {
 
     /** The server's local time of exactly that commit, unless it is unknown or purged. */
     Optional<LocalDateTime> commitTime(Lsn commit);
+
+    /** The {@link #commitTime} of those that have one, without a round trip for each. */
+    Map<Lsn, LocalDateTime> commitTimes(Collection<Lsn> commits);
 
     Optional<Lsn> firstCommitAtOrAfter(Instant time);
 

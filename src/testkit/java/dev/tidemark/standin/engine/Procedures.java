@@ -78,14 +78,14 @@ final class Procedures {
                     return Objects.toString(argument.value().value(), "");
                 })
                 .toList();
-        List<Definition.ColumnSpec> parameters =
-                texts.size() < 2 || texts.get(1).isBlank()
-                        ? List.of()
-                        : Parser.elements(texts.get(1).replace("@", "")).columns();
+        List<Definition.ColumnSpec> parameters = texts.size() < 2
+                        || texts.get(1).isBlank()
+                ? List.of()
+                : Parser.elements(texts.get(1).replaceAll("@(\\w+)", "[$1]")).columns();
         Map<String, Tagged> variables = new HashMap<>();
         bind(context.database(), "sp_executesql", parameters, arguments.subList(texts.size(), arguments.size()))
                 .forEach((name, value) -> variables.put("@" + name, value));
-        Interpreter.run(context, texts.isEmpty() ? "" : texts.get(0), variables);
+        context.options.restoredAfter(() -> Interpreter.run(context, texts.isEmpty() ? "" : texts.get(0), variables));
     }
 
     private static Map<String, Tagged> bind(

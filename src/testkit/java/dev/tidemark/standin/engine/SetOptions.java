@@ -33,6 +33,17 @@ final class SetOptions {
         }
     }
 
+    /** What dynamic SQL sets lasts only until it returns. */
+    void restoredAfter(Runnable dynamicSql) {
+        Map<String, String> before = Map.copyOf(options);
+        try {
+            dynamicSql.run();
+        } finally {
+            options.clear();
+            options.putAll(before);
+        }
+    }
+
     boolean isOn(String option) {
         return "ON".equals(options.get(option));
     }

@@ -45,7 +45,12 @@ public final class SqlSession implements Session {
             }
             Map<String, Tagged> variables = new HashMap<>();
             parameters.forEach(parameter -> variables.put(parameter.name().toLowerCase(Locale.ROOT), value(parameter)));
-            Interpreter.run(context, sql, variables);
+            if (parameters.isEmpty()) {
+                Interpreter.run(context, sql, variables);
+            } else {
+                // Parameters come only by sp_executesql and its kin.
+                context.options.restoredAfter(() -> Interpreter.run(context, sql, variables));
+            }
         });
     }
 
