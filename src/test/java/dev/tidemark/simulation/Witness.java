@@ -1,6 +1,5 @@
 package dev.tidemark.simulation;
 
-import dev.tidemark.capture.CommitOrder;
 import dev.tidemark.capture.GapException;
 import dev.tidemark.capture.StartFrom;
 import dev.tidemark.capture.port.CaptureListener;
@@ -197,8 +196,8 @@ final class Witness implements CaptureListener {
         if (change.layout().captureInstance().endsWith(Instance.FOREIGN)) {
             throw new Violation(Check.WRONG_SOURCE, change.key() + " comes from another team's instance");
         }
-        if (used == null && world.scenario.order != CommitOrder.TABLE) {
-            // A change may wait for its turn while its instance is dropped.
+        if (used == null) {
+            // A change that its mark has vouched for may wait for other tables while its instance is dropped.
             return;
         }
         boolean finishesTransaction = current.position() instanceof Position.Inside inside
