@@ -203,7 +203,7 @@ public final class ConnectorConfig {
                 CaptureOptions.parks(values),
                 assumedRetention(),
                 topics()::collisions,
-                new MergedTenants(records().naming(), TransformStep.of(raw))::warning,
+                new MergedTenants(records().naming(), transforms())::warning,
                 recordFactory("", 0)::schemas,
                 backfills,
                 snapshotFilters());
@@ -230,6 +230,15 @@ public final class ConnectorConfig {
         return Collections.unmodifiableMap(raw);
     }
 
+    public List<TransformStep> transforms() {
+        return TransformStep.of(raw);
+    }
+
+    /** A connector cannot see its worker's settings, so delivery may be exactly once without this. */
+    public boolean requiresExactlyOnce() {
+        return is(withoutNulls(raw), "exactly.once.support", "required");
+    }
+
     public String topicPrefix() {
         return values.getString(RecordOptions.TOPIC_PREFIX);
     }
@@ -245,7 +254,7 @@ public final class ConnectorConfig {
                 backfills,
                 rivals,
                 snapshotFilters(),
-                TransformStep.of(raw()));
+                transforms());
     }
 
     public CaptureSettings capture(String database, Share share, BiFunction<Table, Offset, String> gapRemedies) {
@@ -306,11 +315,11 @@ public final class ConnectorConfig {
         return config.getOrDefault(name, "").strip().equalsIgnoreCase(value);
     }
 
-    /** Rule 16: whether one task reads all of a database. */
     public boolean marksTransactions() {
         return TransactionOptions.order(values) == CommitOrder.MARKED;
     }
 
+    /** Rule 16: whether one task reads all of a database. */
     public boolean keepsCommitOrder() {
         return TransactionOptions.order(values) != CommitOrder.TABLE;
     }

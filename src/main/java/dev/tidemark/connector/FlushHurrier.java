@@ -10,7 +10,6 @@ import dev.tidemark.task.LocalTasks;
 import dev.tidemark.task.Threads;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -45,7 +44,7 @@ final class FlushHurrier {
 
     /** Returns once no restart would help any more. */
     void run() throws InterruptedException {
-        if (requiresExactlyOnce()) {
+        if (config.requiresExactlyOnce()) {
             return;
         }
         RestartPolicy policy = new RestartPolicy(this::nothingCanHaveStarted);
@@ -64,13 +63,6 @@ final class FlushHurrier {
                 context.requestTaskReconfiguration();
             }
         }
-    }
-
-    /** A connector cannot see its worker's settings. */
-    private boolean requiresExactlyOnce() {
-        return Objects.requireNonNullElse(config.raw().get("exactly.once.support"), "")
-                .strip()
-                .equalsIgnoreCase("required");
     }
 
     /** A start at an LSN waits for nothing to be stored. */

@@ -127,7 +127,7 @@ final class ServerWarnings {
     }
 
     private void warnOfMergedTenants() {
-        if (!warnedOfMergedTenants && config.raw().containsKey("transforms")) {
+        if (!warnedOfMergedTenants && !config.transforms().isEmpty()) {
             config.checks().mergedTenants().apply(chosen()).ifPresent(warning -> {
                 warnedOfMergedTenants = true;
                 LOG.warn("{}", warning);

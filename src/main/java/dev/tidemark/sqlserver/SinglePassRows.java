@@ -31,7 +31,7 @@ final class SinglePassRows implements RowSource {
     private final CaptureInstance instance;
     private final String where;
 
-    private final Handover handover = new Handover();
+    private final ChunkExchange exchange = new ChunkExchange();
 
     private @Nullable Thread thread;
     private volatile @Nullable Session own;
@@ -70,11 +70,11 @@ final class SinglePassRows implements RowSource {
             thread.setDaemon(true);
             thread.start();
         }
-        Handover.Outcome outcome = handover.poll();
-        if (outcome instanceof Handover.Failure failure) {
+        ChunkExchange.Outcome outcome = exchange.poll();
+        if (outcome instanceof ChunkExchange.Failure failure) {
             throw rethrown(failure.cause());
         }
-        if (outcome instanceof Handover.Rows rows) {
+        if (outcome instanceof ChunkExchange.Rows rows) {
             source.checkIdentity(shared);
             return rows.chunk();
         }
@@ -98,11 +98,11 @@ final class SinglePassRows implements RowSource {
         try (Spool spool = new Spool(directory)) {
             Chunk last = pass(streamSees, result -> readAll(result, maxRows, maxBytes, spool));
             while (!closed && !spool.isEmpty()) {
-                hand(new Handover.Rows(spool.take()));
+                hand(new ChunkExchange.Rows(spool.take()));
             }
-            hand(new Handover.Rows(last));
+            hand(new ChunkExchange.Rows(last));
         } catch (IOException | UncheckedIOException disk) {
-            hand(new Handover.Failure(new UndeliverableException(
+            hand(new ChunkExchange.Failure(new UndeliverableException(
                     "The snapshot of " + source.table() + " cannot keep its rows in "
                             + directory + " (" + disk.getMessage()
                             + "). The table has no key to page by, so rows that cannot be sent at once"
@@ -110,7 +110,7 @@ final class SinglePassRows implements RowSource {
                             + " the table a primary key, and restart the task.",
                     disk)));
         } catch (RuntimeException | Error failure) {
-            hand(new Handover.Failure(failure));
+            hand(new ChunkExchange.Failure(failure));
         }
     }
 
@@ -167,7 +167,7 @@ final class SinglePassRows implements RowSource {
         while (!closed && result.next()) {
             if (rows.size() == maxRows || bytes >= maxBytes) {
                 Chunk chunk = new Chunk(rows, false);
-                if (!handover.offer(chunk, bytes)) {
+                if (!exchange.offer(chunk, bytes)) {
                     keep(chunk, spool, result);
                 }
                 rows = new ArrayList<>();
@@ -191,9 +191,9 @@ final class SinglePassRows implements RowSource {
         }
     }
 
-    private void hand(Handover.Outcome outcome) {
+    private void hand(ChunkExchange.Outcome outcome) {
         if (!closed) {
-            handover.put(outcome);
+            exchange.put(outcome);
         }
     }
 

@@ -2,7 +2,6 @@ package dev.tidemark.cli.verify;
 
 import dev.tidemark.config.TransformStep;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,8 +14,8 @@ final class Routing {
 
     private final List<TransformStep> steps;
 
-    Routing(Map<String, String> settings) {
-        this.steps = TransformStep.of(settings);
+    Routing(List<TransformStep> steps) {
+        this.steps = steps;
     }
 
     Route of(String connectorsTopic) {

@@ -102,7 +102,7 @@ public class VerifyCommand extends ConnectorCommand {
         ConnectorConfig config = connector.config();
         Optional<ConnectApi> worker = connector.workerIfNamed();
         Audit.Setting setting = setting(config);
-        Routing routing = new Routing(config.raw());
+        Routing routing = new Routing(config.transforms());
         Listing listing = Listing.of(config, output);
         List<Table> tables = listing.choose(named);
         Map<String, String> missed = listing.missedBy(named);
@@ -185,7 +185,7 @@ public class VerifyCommand extends ConnectorCommand {
     /** The same comparison of each table's keys, for a repair. */
     protected final Function<Table, KeyAudit> keyAudits(ConnectorConfig config, Listing listing, Stored stored) {
         Audit.Setting setting = setting(config);
-        Routing routing = new Routing(config.raw());
+        Routing routing = new Routing(config.transforms());
         Predicate<Table> shares = sharing(config, listing, routing);
         return table -> {
             Routing.Route route = routing.of(config.topics().of(table));

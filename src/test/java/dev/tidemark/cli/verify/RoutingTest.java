@@ -2,6 +2,7 @@ package dev.tidemark.cli.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.config.TransformStep;
 import dev.tidemark.testing.Settings;
 import java.util.Map;
 import java.util.Optional;
@@ -23,16 +24,16 @@ class RoutingTest {
 
     @Test
     void routersAndTopicPredicatesAreFollowed() {
-        assertThat(new Routing(GUARDED).of("t.shop.dbo.Orders"))
+        assertThat(new Routing(TransformStep.of(GUARDED)).of("t.shop.dbo.Orders"))
                 .isEqualTo(new Routing.Route("shop_Orders", Shape.ENVELOPES, Optional.empty()));
-        assertThat(new Routing(GUARDED).of("t.shop.dbo.Sales"))
+        assertThat(new Routing(TransformStep.of(GUARDED)).of("t.shop.dbo.Sales"))
                 .isEqualTo(new Routing.Route("shop_Sales", Shape.ENVELOPES, Optional.of("mask")));
     }
 
     @Test
     void aPredicateOnTheRecordCannotBeForeseen() {
-        Routing routing =
-                new Routing(Settings.with(GUARDED, "predicates.spared.type", KAFKAS + "predicates.RecordIsTombstone"));
+        Routing routing = new Routing(TransformStep.of(
+                Settings.with(GUARDED, "predicates.spared.type", KAFKAS + "predicates.RecordIsTombstone")));
 
         assertThat(routing.of("t.shop.dbo.Orders").changedBy()).contains("mask");
     }

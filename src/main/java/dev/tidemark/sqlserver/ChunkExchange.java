@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * slowly keeps its locks, and the application's writers queue behind them. So while the statement runs, a chunk that is
  * not taken soon goes to disk, and is offered again once the statement has ended.
  */
-final class Handover {
+final class ChunkExchange {
     /** The least pace of the read, in bytes of heap: about 10,000 narrow rows a second. */
     private static final long BYTES_A_MILLISECOND = 5_000;
 
