@@ -20,7 +20,7 @@ class SettingsPageTest {
             | Setting | Meaning |
             |---|---|
             | `driver.NAME` | The JDBC driver's property `NAME`, such as `driver.trustStore` or `driver.applicationIntent` |
-            | `column.mask.*`, `column.truncate.*` | [Masks](records.md#masks) |
+            | `column.mask.*`, `column.truncate.*` | [Masks](hiding.md#masks) |
             | `backfill.NAME.tables`, `.where`, `.keys` | [Backfills](backfills.md) |
             | `key.converter.*`, `value.converter.*` | [The Avro converter](avro.md) |
             """;

@@ -267,7 +267,7 @@ class SameAsDebeziumTest {
                         .as(name)
                         .singleElement()
                         .matches(finding -> !finding.message().contains("driver.")));
-        String page = Files.readString(Path.of("docs", "migration.md"));
+        String page = Files.readString(Path.of("docs", "debezium.md"));
         for (String name : names) {
             String heading = "### "
                     + DebeziumSettings.review(Map.of(name, name.equals("snapshot.mode") ? "initial" : "x"))

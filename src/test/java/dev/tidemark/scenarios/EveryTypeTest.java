@@ -179,7 +179,7 @@ class EveryTypeTest extends Scenario {
         return "CAST('" + (value instanceof Float real ? (Object) real.doubleValue() : value) + "'" + cast;
     }
 
-    /** Reads a field as docs/records.md tells a consumer to. */
+    /** Reads a field as docs/types.md tells a consumer to. */
     private static Object meaning(ColumnType type, Object field) {
         return switch (type.base()) {
             case DATE -> local(field).toLocalDate();
