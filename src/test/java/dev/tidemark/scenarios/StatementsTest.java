@@ -269,7 +269,7 @@ class StatementsTest extends Scenario {
                     "100"))) {
                 connector.awaitStarted(sales, shop.table("Log"));
                 shop.execute("ALTER TABLE Sales ADD note int", "ALTER TABLE Log ADD n int");
-                log.awaitLine("Created capture instance", "after dbo_Sales");
+                log.awaitLine("Backfill added.columns of " + sales + " is done");
                 log.awaitLine("Dropped capture instance dbo_Log");
             }
             // Reads differ from those above only in the instances' names.
