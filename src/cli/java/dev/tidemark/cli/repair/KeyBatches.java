@@ -99,7 +99,8 @@ final class KeyBatches {
             throw CommandException.failed(
                     "Something else has changed the connector's config, such as an operator that manages it, or another repair. Pause that, and run repair again.");
         }
-        if (!waiting.isEmpty()) {
+        // An exactly-once worker stores offsets with the records, so a restart would only cost its fencing.
+        if (!waiting.isEmpty() && !watch.config().requiresExactlyOnce()) {
             hurryFlush(names, stored);
         }
         return new OffsetWatch.Pending(

@@ -20,6 +20,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -284,6 +285,33 @@ class RepairTest extends VerifyScenario {
         assertThat(worker.rig().records())
                 .filteredOn(record -> label(record).equals("r"))
                 .hasSize(db.value(Number.class, "SELECT COUNT(*) FROM Ticks").intValue());
+    }
+
+    /** At this rate the batch outlasts the first wait for a restart, and no progress is stored meanwhile. */
+    @ParameterizedTest
+    @CsvSource({"requested, true", "required, false"})
+    void aTaskIsRestartedForItsOffsetsUnlessItDeliversExactlyOnce(String support, boolean restarted) {
+        start("exactly.once.support", support, "snapshot.max.rows.per.second", "2");
+        deliver("INSERT INTO Orders (id) SELECT value FROM GENERATE_SERIES(1, 14)");
+        loseInAGap("DELETE FROM Orders");
+        worker.beforeReconfiguring(() -> {
+            worker.beforeReconfiguring(() -> {});
+            worker.rig().holdOffsets();
+        });
+
+        CompletableFuture<Run> run = CompletableFuture.supplyAsync(() -> repair("Orders"));
+        worker.rig()
+                .await(
+                        "a restart or the last delete",
+                        () -> worker.writes().contains("POST restart")
+                                || sent().stream()
+                                                .filter(label -> label.startsWith("d"))
+                                                .count()
+                                        == 14);
+        worker.rig().releaseOffsets();
+
+        run.join().expect(0);
+        assertThat(worker.writes().contains("POST restart")).isEqualTo(restarted);
     }
 
     @Test
