@@ -97,6 +97,12 @@ final class Debts {
 
     /** Nothing leads to an offset under a name that no note has borne. */
     void renamed(Subject subject) {
+        boolean isGiven = world.scenario.startFrom instanceof StartFrom.AtLsn
+                || world.scenario.startFrom instanceof StartFrom.Debezium;
+        if (isGiven && !world.offsets.containsKey(subject.name)) {
+            // Such a start is not stored ahead of its records, so nothing says that this name's topic has any.
+            world.topics.doubt(subject.name);
+        }
         if (world.isCaptured(subject) && !world.tableNotes.containsKey(subject.objectId)) {
             subject.renamedUnnoted = true;
 

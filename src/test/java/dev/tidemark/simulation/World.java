@@ -133,6 +133,7 @@ final class World {
         int table = sent.table();
         noteOverlap(sent.task());
         Sent previous = storedFrom[table];
+        boolean goesBack = sent.skipsGap() && offsets[table] != null;
         store(table, sent.record().sourceOffset());
         storedFrom[table] = sent;
         Offset offset = (Offset) offsets[table];
@@ -151,7 +152,7 @@ final class World {
             ledger(table).forgetDoubts();
         }
         // A lingering task that goes back promises nothing from before the start: its successor never sees that offset.
-        if (previous == null || (sent.skipsGap() && sent.task() == task)) {
+        if (goesBack ? sent.task() == task : previous == null) {
             ledger(table).oweFrom(Lsns.firstOpen(offset.position()));
         }
     }
