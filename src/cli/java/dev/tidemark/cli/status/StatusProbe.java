@@ -82,11 +82,14 @@ final class StatusProbe {
                 Inspector inspector = new Inspector(config.database(), database)) {
             replay.look();
             ReplayWatch watch = replay.watch();
+            Optional<Table> holdUp = watch.names().stream()
+                    .filter(table -> errorOf(watch.of(table)).isPresent())
+                    .findFirst();
             List<TableStatus> statuses = new ArrayList<>();
             for (Table table : watch.names().stream().filter(shown).toList()) {
                 output.progress(() -> "Counting the changes that wait in " + table);
                 if (watch.of(table).isFound() || watch.of(table).firstChange().isPresent()) {
-                    statuses.add(status(table, watch, inspector, doubts.get(table)));
+                    statuses.add(inOrder(status(table, watch, inspector, doubts.get(table)), holdUp));
                 } else {
                     watch.whyLeftOut(table)
                             .ifPresent(why -> statuses.add(TableStatus.unmeasured(
@@ -98,6 +101,24 @@ final class StatusProbe {
             }
             return statuses;
         }
+    }
+
+    /** The look reads each table by itself. In commit order, one that cannot be read holds up the others of its database. */
+    private TableStatus inOrder(TableStatus alone, Optional<Table> holdUp) {
+        if (!config.keepsCommitOrder() || !streams() || holdUp.isEmpty()) {
+            return alone;
+        }
+        return switch (alone.state()) {
+            case STREAMING, BEHIND ->
+                alone.with(
+                        TableStatus.State.BLOCKED,
+                        "In commit order, the database's tables wait for " + holdUp.get() + ", which cannot be read.");
+            case MISSING ->
+                alone.with(
+                        alone.state(),
+                        String.valueOf(alone.problem()).replace("The other tables go on", "The other tables wait"));
+            default -> alone;
+        };
     }
 
     /** @param doubt what may hold the table up, which only the task can tell */

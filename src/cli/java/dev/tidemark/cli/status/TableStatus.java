@@ -45,6 +45,19 @@ record TableStatus(
                 null);
     }
 
+    TableStatus with(State newState, String newProblem) {
+        return new TableStatus(
+                table,
+                newState,
+                position,
+                changesWaiting,
+                connectorDelayMs,
+                captureDelayMs,
+                timeBeforeCleanupMs,
+                newProblem,
+                safeToDrop);
+    }
+
     /** The worst first. */
     enum State {
         GAP,
