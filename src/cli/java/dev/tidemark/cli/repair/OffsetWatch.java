@@ -4,6 +4,8 @@ import dev.tidemark.cli.connector.ConnectApi;
 import dev.tidemark.cli.connector.Stored;
 import dev.tidemark.cli.connector.Tables;
 import dev.tidemark.cli.connector.WorkerOffsets;
+import dev.tidemark.cli.replay.Replay;
+import dev.tidemark.cli.replay.ReplayWatch;
 import dev.tidemark.cli.terminal.CommandException;
 import dev.tidemark.cli.terminal.Output;
 import dev.tidemark.config.ConnectorConfig;
@@ -73,6 +75,11 @@ record OffsetWatch(ConnectApi worker, ConnectorConfig config, Output output) {
             throw CommandException.failed(
                     "In a new gap: " + Tables.list(List.copyOf(gaps.skips().keySet())) + ".\nNext: run repair again.");
         }
+        if (config.keepsCommitOrder()) {
+            for (List<Table> ofDatabase : Tables.byDatabase(tables)) {
+                requireNoHoldUp(ofDatabase, stored);
+            }
+        }
         if (standstill.compareTo(LONGEST_STANDSTILL) > 0) {
             throw CommandException.failed(
                     "The connector has stored nothing of " + Tables.list(tables) + " for " + standstill.toMinutes()
@@ -82,6 +89,19 @@ record OffsetWatch(ConnectApi worker, ConnectorConfig config, Output output) {
             if (stored.offsets().containsKey(blocked.getKey())) {
                 throw CommandException.failed(blocked.getKey() + " is held up. " + blocked.getValue()
                         + "\nNext: remove the cause, and run repair again.");
+            }
+        }
+    }
+
+    /** In commit order, any table that cannot be read holds up its database, also one that is not being repaired. */
+    private void requireNoHoldUp(List<Table> tables, Stored stored) throws InterruptedException {
+        ReplayWatch all = Replay.look(
+                config, tables, Replay.Plan.asConnector(config, tables.get(0).database(), stored), output);
+        for (Table table : all.names()) {
+            if (all.of(table).isFound() && all.of(table).error().isPresent()) {
+                throw CommandException.failed(
+                        "In commit order, the database's tables wait for " + table
+                                + ", which cannot be read.\nNext: see why in tidemark status, remove the cause, and run repair again.");
             }
         }
     }

@@ -111,8 +111,9 @@ public final class RepairCommand extends VerifyCommand {
         OffsetWatch watch = new OffsetWatch(worker, config, output);
         if (dryRun) {
             skips(gaps, audits.keySet());
+            FormerNameGaps.skips(config, tables, stored, output).forEach(this::printFormerName);
         } else {
-            goPastGaps(config, gaps, audits.keySet(), watch);
+            goPastGaps(config, tables, gaps, audits.keySet(), watch);
         }
         sendKeys(audits, ofSink, watch);
         if (dryRun) {
@@ -169,11 +170,14 @@ public final class RepairCommand extends VerifyCommand {
     }
 
     /** Ends with a connector that runs, and has sent the changes that were left, so that only what was lost differs. */
-    private void goPastGaps(ConnectorConfig config, Gaps found, Set<Table> compared, OffsetWatch watch)
+    private void goPastGaps(
+            ConnectorConfig config, List<Table> tables, Gaps found, Set<Table> compared, OffsetWatch watch)
             throws InterruptedException {
         ConnectApi worker = watch.worker();
         ConnectApi.Status status = worker.status();
         boolean restarts = !found.skips().isEmpty()
+                || !FormerNameGaps.skips(config, tables, WorkerOffsets.read(worker), output)
+                        .isEmpty()
                 || !status.failures().isEmpty()
                 || !status.connector().is("RUNNING");
         if (restarts) {
@@ -181,9 +185,14 @@ public final class RepairCommand extends VerifyCommand {
             try {
                 halt.await();
                 // Offsets are final only now, and cleanup has gone on.
-                Map<Table, Offset> skips = skips(
-                        Gaps.of(config, List.copyOf(found.bounds().keySet()), WorkerOffsets.read(worker), output),
-                        compared);
+                Stored last = WorkerOffsets.read(worker);
+                Map<Table, Offset> skips =
+                        skips(Gaps.of(config, List.copyOf(found.bounds().keySet()), last, output), compared);
+                FormerNameGaps.skips(config, tables, last, output).forEach((former, oldest) -> {
+                    if (skips.putIfAbsent(former, oldest) == null) {
+                        printFormerName(former, oldest);
+                    }
+                });
                 if (!skips.isEmpty()) {
                     WorkerOffsets.write(worker, config, skips);
                 }
@@ -266,6 +275,14 @@ public final class RepairCommand extends VerifyCommand {
                                 ? ""
                                 : " Not deleted: " + Columns.count(plan.spared(), "key")
                                         + " that may be another producer's. If nothing else writes to the topic, add --sole-producer."));
+    }
+
+    private void printFormerName(Table former, Offset oldest) {
+        String to = WorkerOffsets.describe(oldest);
+        print(
+                new Skip(former, to, false),
+                former + " has been renamed, and is in a gap. It goes on " + to
+                        + ", with every change that the server still holds. What was lost stays missing from its former topic. Run repair again once the new name has started.");
     }
 
     private void leaveOut(Table table, String why) {

@@ -67,6 +67,44 @@ class RepairTest extends VerifyScenario {
                 .containsSubsequence("tidemark repair --connect", "curl");
     }
 
+    @ParameterizedTest
+    @CsvSource({"table, fail", "table, park", "database, fail"})
+    void aGapUnderAFormerNameIsPassedSoThatTheNewOneStarts(String order, String onError) {
+        start("commit.order", order, "on.table.error", onError);
+        deliver(insert(1));
+        loseInAGap(insert(2));
+        commit(insert(3), "EXEC sp_rename 'dbo.Orders', 'Sales'");
+        worker.halt("RUNNING");
+        worker.rig().restart();
+        if (onError.equals("fail")) {
+            worker.rig().awaitFailure();
+        }
+        assertThat(worker.run("status").expect(1).out()).contains("In a gap: " + orders, "run tidemark repair");
+
+        assertThat(repair("--dry-run").out()).contains(orders + " has been renamed, and is in a gap");
+        assertThat(worker.writes()).isEmpty();
+        assertThat(repair().expect(3).out()).contains("Run repair again");
+
+        awaitPassed(db.table("Sales"), commit());
+        assertThat(sent()).containsExactly("c1", "c3");
+        assertThat(repair("Sales").expect(0).out()).contains("3 rows to send");
+    }
+
+    @Test
+    void inCommitOrderItDoesNotWaitForADatabaseThatAMissingTableHoldsUp() {
+        Table gone = db.createCaptured("Gone", "id int PRIMARY KEY");
+        start("commit.order", "database");
+        deliver(insert(1));
+        worker.rig().awaitStarted(gone);
+        worker.halt("STOPPED");
+        commit("DROP TABLE Gone", insert(2));
+
+        Run run = repair("Orders");
+
+        assertThat(run.exit()).isNotZero();
+        assertThat(run.err()).contains("tables wait for " + gone);
+    }
+
     @Test
     void keepsWhatIsLeftAndSendsWhatWasLost() {
         failInAGap();
