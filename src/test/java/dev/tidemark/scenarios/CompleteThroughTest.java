@@ -7,6 +7,7 @@ import dev.tidemark.model.Table;
 import dev.tidemark.testing.ConnectorRig;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Struct;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +47,21 @@ class CompleteThroughTest extends Scenario {
 
         assertThat(rig.records()).hasSize(3);
         assertThat(heartbeats().get(0).getBoolean("snapshot")).isTrue();
+    }
+
+    /** Each page is one row of a backlog, so the table is never idle before its last commit. */
+    @Test
+    void aBusyTablePromisesToo() {
+        start("heartbeat.interval.ms", "1", "max.batch.size", "1");
+        rig.stop();
+        IntStream.rangeClosed(1, 1000).forEach(id -> db.execute("INSERT INTO orders VALUES (" + id + ")"));
+        db.awaitCapture("dbo_orders", 1000);
+        rig.restart();
+
+        List<Lsn> commits = rig.take(1000).stream()
+                .map(record -> Lsn.parse(source(record).getString("commit_lsn")))
+                .toList();
+        assertThat(promised()).isSorted().anyMatch(lsn -> lsn.isAbove(commits.get(0)) && lsn.isBelow(commits.get(998)));
     }
 
     private List<Struct> heartbeats() {
