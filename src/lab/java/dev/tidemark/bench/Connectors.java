@@ -120,6 +120,7 @@ final class Connectors implements AutoCloseable {
         settings.put("topic.prefix", contender.side().label());
         settings.putAll(contender.format().settings(rig.registry()));
         settings.putAll(producerSettings());
+        settings.putAll(contender.settings());
         // As in the examples. The registry can refuse tasks that register schemas at the same moment.
         settings.put("errors.retry.timeout", "-1");
         if (contender.exactlyOnce()) {

@@ -9,8 +9,23 @@ import java.util.Map;
  *
  * @param tuned false only for Debezium at its defaults: Tidemark always runs at its own
  * @param readers Tidemark's tasks, or Debezium connectors with disjoint tables, which is how its users scale it
+ * @param settings what a scenario asks of both sides, which spell it alike
  */
-record Contender(String name, Side side, Format format, boolean tuned, int readers, boolean exactlyOnce) {
+record Contender(
+        String name,
+        Side side,
+        Format format,
+        boolean tuned,
+        int readers,
+        Flushing flushing,
+        Map<String, String> settings) {
+    /** How its worker stores offsets. */
+    enum Flushing {
+        EVERY_SECOND,
+        CONNECTS_DEFAULT,
+        EXACTLY_ONCE
+    }
+
     static final Contender TIDEMARK_AVRO = of("Tidemark, Avro", Side.TIDEMARK, Format.AVRO, true);
     static final Contender TIDEMARK_JSON = of("Tidemark, JSON", Side.TIDEMARK, Format.JSON, true);
     static final Contender DEBEZIUM_AVRO = of("Debezium tuned, Tidemark's Avro", Side.DEBEZIUM, Format.AVRO, true);
@@ -32,25 +47,39 @@ record Contender(String name, Side side, Format format, boolean tuned, int reade
             "snapshot.isolation.mode", "read_committed");
 
     private static Contender of(String name, Side side, Format format, boolean tuned) {
-        return new Contender(name, side, format, tuned, 1, false);
+        return new Contender(name, side, format, tuned, 1, Flushing.EVERY_SECOND, Map.of());
     }
 
     Contender withReaders(int count) {
         return new Contender(
-                name + ", " + count + (count == 1 ? " task" : " tasks"), side, format, tuned, count, exactlyOnce);
+                name + ", " + count + (count == 1 ? " task" : " tasks"),
+                side,
+                format,
+                tuned,
+                count,
+                flushing,
+                settings);
     }
 
     Contender named(String other) {
-        return new Contender(other, side, format, tuned, readers, exactlyOnce);
+        return new Contender(other, side, format, tuned, readers, flushing, settings);
     }
 
-    Contender underExactlyOnce() {
-        return new Contender(name, side, format, tuned, readers, true);
+    Contender under(Flushing other) {
+        return new Contender(name, side, format, tuned, readers, other, settings);
+    }
+
+    Contender with(String setting, String value) {
+        return new Contender(name, side, format, tuned, readers, flushing, Map.of(setting, value));
+    }
+
+    boolean exactlyOnce() {
+        return flushing == Flushing.EXACTLY_ONCE;
     }
 
     /** Contenders with equal paths differ only in settings, so one warm-up serves them all. */
     String codePath() {
-        return side == Side.FLOOR ? name : side + " " + format + " " + exactlyOnce;
+        return side == Side.FLOOR ? name : side + " " + format + " " + flushing;
     }
 
     String topic(Table table) {

@@ -29,7 +29,7 @@ final class Rig implements AutoCloseable {
             "log.initial.task.delay.ms", "1000",
             "log.segment.delete.delay.ms", "0");
 
-    private record Kind(Side side, boolean exactlyOnce) {}
+    private record Kind(Side side, Contender.Flushing flushing) {}
 
     private final Options options;
     private final Cluster cluster = Cluster.start("bench", Jvm.FULL_SPEED, BROKER);
@@ -67,7 +67,7 @@ final class Rig implements AutoCloseable {
 
     /** Started on first use, and kept warm. */
     Worker worker(Contender contender) {
-        return workers.computeIfAbsent(new Kind(contender.side(), contender.exactlyOnce()), kind -> {
+        return workers.computeIfAbsent(new Kind(contender.side(), contender.flushing()), kind -> {
             WorkerSpec spec = Debezium.installedIn(WorkerSpec.quick())
                     .plugin(Floor.plugin(cluster.directory()))
                     // A worker that is starved of CPU by the work itself must not be taken for dead.
@@ -79,7 +79,12 @@ final class Rig implements AutoCloseable {
                 // A JVM's first recording discards compiled code, so that must come ahead of the warm-up.
                 spec.jvmFlags("-XX:StartFlightRecording:name=first,settings=none");
             }
-            return cluster.startWorker(kind.exactlyOnce() ? spec.exactlyOnce() : spec);
+            return cluster.startWorker(
+                    switch (kind.flushing()) {
+                        case EVERY_SECOND -> spec;
+                        case CONNECTS_DEFAULT -> spec.with("offset.flush.interval.ms", "60000");
+                        case EXACTLY_ONCE -> spec.exactlyOnce();
+                    });
         });
     }
 

@@ -7,6 +7,7 @@ import static dev.tidemark.bench.Contender.DEBEZIUM_JSON;
 import static dev.tidemark.bench.Contender.READY_MADE;
 import static dev.tidemark.bench.Contender.TIDEMARK_AVRO;
 import static dev.tidemark.bench.Contender.TIDEMARK_JSON;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.cluster.Worker;
 import dev.tidemark.testing.Relay;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.assertj.core.util.Throwables;
 
 /** What is measured, and who takes part. Neighbours in the list share their rows. */
@@ -27,7 +28,12 @@ final class Scenarios {
     static final String DELAY = "delay";
     static final String LONE_CHANGE = "lone-change";
     static final String SNAPSHOT = "snapshot";
-    static final Set<String> WITH_TARGETS = Set.of(BACKLOG, DELAY, LONE_CHANGE, SNAPSHOT);
+    static final String ALL_BUSY = "all-busy";
+    static final String SLOW_LINK = "slow-link";
+    static final String ORDERED = "ordered";
+    static final String ONE_TABLE_LOAD = "one-table-load";
+    static final Set<String> WITH_TARGETS =
+            Set.of(BACKLOG, ALL_BUSY, DELAY, LONE_CHANGE, SLOW_LINK, ORDERED, SNAPSHOT, ONE_TABLE_LOAD);
 
     private static final Duration NEAR = Duration.ofMillis(2);
     private static final Duration FAR = Duration.ofMillis(10);
@@ -39,11 +45,14 @@ final class Scenarios {
             new Scenario(BACKLOG, Scenarios::backlog),
             new Scenario("growth", Scenarios::growth),
             new Scenario("exactly-once", Scenarios::exactlyOnce),
-            new Scenario("all-busy", Scenarios::allBusy),
+            new Scenario(ALL_BUSY, Scenarios::allBusy),
             new Scenario(DELAY, Scenarios::delay),
             new Scenario(LONE_CHANGE, Scenarios::loneChange),
+            new Scenario(SLOW_LINK, Scenarios::slowLink),
             new Scenario("tasks", Scenarios::tasks),
-            new Scenario(SNAPSHOT, Scenarios::snapshot));
+            new Scenario(ORDERED, Scenarios::ordered),
+            new Scenario(SNAPSHOT, Scenarios::snapshot),
+            new Scenario(ONE_TABLE_LOAD, Scenarios::oneTableLoad));
 
     private final Rig rig;
     private final Options options;
@@ -115,10 +124,7 @@ final class Scenarios {
     }
 
     private void exactlyOnce(Race race) {
-        drain(
-                race,
-                oneTable().lastPartOfChanges(4),
-                List.of(TIDEMARK_AVRO.underExactlyOnce(), DEBEZIUM_AVRO.underExactlyOnce()));
+        drain(race, oneTable().lastPartOfChanges(4), rivals(rival -> rival.under(Contender.Flushing.EXACTLY_ONCE)));
     }
 
     private void allBusy(Race race) {
@@ -134,18 +140,48 @@ final class Scenarios {
         live(race, List.of(TIDEMARK_AVRO, DEBEZIUM_DEFAULTS), Live::countForLoneInsert);
     }
 
+    private void slowLink(Race race) {
+        drainOverLink(race, fortyTables().allChanges(), FAR, RIVALS);
+    }
+
     private void tasks(Race race) {
-        Fixture fixture = rig.fixture("40 tables", server -> Fixture.ofChanges(server, 40, options.scaled(200_000)));
-        List<Contender> contenders = Stream.of(TIDEMARK_AVRO, DEBEZIUM_AVRO)
-                .flatMap(contender -> Stream.of(1, 2, 4).map(contender::withReaders))
-                .toList();
-        drainOverLink(race, fixture.allChanges(), FAR, contenders);
+        drainOverLink(race, fortyTables().allChanges(), FAR, rivals(rival -> rival.withReaders(4)));
+    }
+
+    private void ordered(Race race) {
+        Work work = fortyTables().allChanges();
+        race.run(rivals(rival -> rival.with("provide.transaction.metadata", "true")), contender -> {
+            try (Topics markers = new Topics(rig, List.of(contender.side().label() + ".transaction"))) {
+                Map<Metric, Double> figures = new Drain(rig, contender, work).run();
+                // Debezium sends an END only when the next transaction begins.
+                assertThat(markers.written()).as("markers").isGreaterThanOrEqualTo(2 * work.transactions() - 1);
+                return figures;
+            }
+        });
     }
 
     private void snapshot(Race race) {
         Fixture fixture =
                 rig.fixture("8 tables to snapshot", server -> Fixture.ofRows(server, 8, options.scaled(2_000_000)));
-        drain(race, fixture.allRows(), RIVALS);
+        drain(race, fixture.allRows(), rivals(rival -> rival.under(Contender.Flushing.CONNECTS_DEFAULT)));
+    }
+
+    private void oneTableLoad(Race race) {
+        Fixture fixture =
+                rig.fixture("one table to snapshot", server -> Fixture.ofRows(server, 1, options.scaled(2_000_000)));
+        drainOverLink(
+                race,
+                fixture.allRows(),
+                FAR,
+                rivals(rival -> rival.under(Contender.Flushing.CONNECTS_DEFAULT).with("snapshot.max.threads", "4")));
+    }
+
+    private static List<Contender> rivals(UnaryOperator<Contender> variant) {
+        return RIVALS.stream().map(variant).toList();
+    }
+
+    private Fixture fortyTables() {
+        return rig.fixture("40 tables", server -> Fixture.ofChanges(server, 40, options.scaled(400_000)));
     }
 
     private Fixture oneTable() {
@@ -153,7 +189,7 @@ final class Scenarios {
     }
 
     private Fixture manyTables() {
-        return rig.fixture("400 tables", server -> Fixture.ofChanges(server, 400, options.scaled(200_000)));
+        return rig.fixture("400 tables", server -> Fixture.ofChanges(server, 400, options.scaled(800_000)));
     }
 
     private void drain(Race race, Work work, List<Contender> contenders) {

@@ -12,18 +12,27 @@ import java.util.function.ToDoubleFunction;
 
 /** The figures that the project has set itself, each from the medians of one run of the benchmark. */
 enum Target {
-    CPU_AVRO(5, false, results -> cpu(results, cheapestDebezium(results)) / cpu(results, TIDEMARK_AVRO)),
+    CPU_AVRO(4, false, results -> cpu(results, cheapestDebezium(results)) / cpu(results, TIDEMARK_AVRO)),
     CPU_JSON(2.5, false, results -> cpu(results, DEBEZIUM_JSON) / cpu(results, TIDEMARK_JSON)),
     RATE(3, false, results -> rateOverFastestDebezium(results, Scenarios.BACKLOG)),
     OVER_FLOOR(
-            1.5, true, results -> cpu(results, TIDEMARK_AVRO) / (cpu(results, BARE_READ) + cpu(results, READY_MADE))),
+            1.25, true, results -> cpu(results, TIDEMARK_AVRO) / (cpu(results, BARE_READ) + cpu(results, READY_MADE))),
     DELAY_P99(
-            10,
+            30,
             false,
             results -> results.median(Scenarios.DELAY, DEBEZIUM_AVRO, Metric.DELAY_P99_MS)
                     / results.median(Scenarios.DELAY, TIDEMARK_AVRO, Metric.DELAY_P99_MS)),
     STATEMENTS_PER_CHANGE(6, true, results -> results.median(Scenarios.LONE_CHANGE, TIDEMARK_AVRO, Metric.ROUND_TRIPS)),
-    SNAPSHOT_RATE(2, false, results -> rateOverFastestDebezium(results, Scenarios.SNAPSHOT));
+    SNAPSHOT_RATE(2, false, results -> rateOverFastestDebezium(results, Scenarios.SNAPSHOT)),
+    BUSY_TABLES_CPU(
+            3,
+            false,
+            results -> results.median(Scenarios.ALL_BUSY, DEBEZIUM_AVRO, Metric.WORKER_CPU_SECONDS)
+                    / results.median(Scenarios.ALL_BUSY, TIDEMARK_AVRO, Metric.WORKER_CPU_SECONDS)),
+    BUSY_TABLES_RATE(3, false, results -> rateOverFastestDebezium(results, Scenarios.ALL_BUSY)),
+    SLOW_LINK_RATE(3, false, results -> rateOverFastestDebezium(results, Scenarios.SLOW_LINK)),
+    ONE_TABLE_LOAD_RATE(2.5, false, results -> rateOverFastestDebezium(results, Scenarios.ONE_TABLE_LOAD)),
+    ORDERED_RATE(2.5, false, results -> rateOverFastestDebezium(results, Scenarios.ORDERED));
 
     private final double limit;
     private final boolean atMost;

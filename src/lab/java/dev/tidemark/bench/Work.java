@@ -28,6 +28,10 @@ record Work(TestDatabase database, TestServer server, List<Table> tables, Option
                         .sum();
     }
 
+    long transactions() {
+        return (long) tables.size() * (endId - firstId) / Orders.IDS_A_TRANSACTION;
+    }
+
     Work over(Relay relay) {
         return new Work(database, relay.entrance(), tables, from, firstId, endId);
     }

@@ -20,16 +20,16 @@ class ReportTest {
     void comparesMediansWithTheCheaperOfTunedDebeziumsConverters() {
         cpu(Contender.TIDEMARK_AVRO, 9, 2, 1);
         cpu(Contender.TIDEMARK_JSON, 4);
-        cpu(Contender.DEBEZIUM_AVRO, 8);
+        cpu(Contender.DEBEZIUM_AVRO, 6);
         cpu(Contender.DEBEZIUM_JSON, 12);
         cpu(Contender.DEBEZIUM_DEFAULTS, 40);
 
         JsonNode json = report.json();
 
-        assertThat(json.get("cpu_avro").asDouble()).isEqualTo(4);
+        assertThat(json.get("cpu_avro").asDouble()).isEqualTo(3);
         assertThat(json.at("/targets/cpu_avro/met").asBoolean()).isFalse();
         assertThat(json.at("/targets/cpu_json/met").asBoolean()).isTrue();
-        assertThat(report.tables()).contains("| Tidemark, Avro | 2 (1-9) |", "| cpu_avro | 4 | at least 5 | MISSED |");
+        assertThat(report.tables()).contains("| Tidemark, Avro | 2 (1-9) |", "| cpu_avro | 3 | at least 4 | MISSED |");
     }
 
     @Test
