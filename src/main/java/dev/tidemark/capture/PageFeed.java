@@ -33,6 +33,8 @@ final class PageFeed {
     static final class State {
         /** The mean of its last page, or a guess. */
         private long rowBytes = 1000;
+        /** It was in a batch that failed, perhaps with its connection, and has not been read alone since. */
+        private boolean isSuspect;
     }
 
     /** @param backlogPageRows the size of the page, or 0 if the table is not known to have a backlog */
@@ -59,8 +61,6 @@ final class PageFeed {
     private final Deque<Wanted> waiting;
     /** The pages of the first that are waiting. */
     private final Deque<Fetched> fetched = new ArrayDeque<>();
-    /** So many of the first that are waiting were in a batch that failed. */
-    private int suspects;
 
     /** @param pageBytes about the most that one page should hold */
     PageFeed(Ports ports, CaptureSettings settings, List<Wanted> wanted, long pageBytes) {
@@ -82,11 +82,11 @@ final class PageFeed {
      * @param room the most bytes to read now, give or take one change
      */
     Fetched next(long room) {
-        if (tables > 1 && fetched.isEmpty() && suspects == 0 && !isFailing(waiting.element())) {
+        if (tables > 1 && fetched.isEmpty() && !goesAlone(waiting.element())) {
             fetchBatch(room);
         }
         Wanted wanted = waiting.remove();
-        suspects = Math.max(0, suspects - 1);
+        stateOf(wanted).isSuspect = false;
         Fetched next = fetched.isEmpty() ? fetchAlone(wanted, Math.min(room, pageBytes)) : fetched.remove();
         if (!next.page().rows().isEmpty()) {
             stateOf(wanted).rowBytes =
@@ -107,11 +107,13 @@ final class PageFeed {
         try {
             batch = ports.database().pages(requests, room);
         } catch (DatabaseException | UndeliverableException error) {
+            // A table that stalls midway through the reply costs the connection, and would cost the next one too.
+            waiting.stream().limit(requests.size()).forEach(wanted -> stateOf(wanted).isSuspect = true);
             if (error instanceof DatabaseException failed && failed.kind() == DatabaseException.Kind.CONNECTION) {
                 throw error;
             }
             ports.listener().retried();
-            suspects = requests.size();
+
             return;
         }
         Iterator<Wanted> wanted = waiting.iterator();
@@ -135,7 +137,7 @@ final class PageFeed {
             long rows = Math.max(1, Math.min(rowsOf(wanted), share / rowBytes - 1));
             long fitting = left / rowBytes - 1;
             boolean lessThanHalfFits = 2 * fitting < rows;
-            if (!requests.isEmpty() && (requests.size() == TABLES_A_BATCH || lessThanHalfFits || isFailing(wanted))) {
+            if (!requests.isEmpty() && (requests.size() == TABLES_A_BATCH || lessThanHalfFits || goesAlone(wanted))) {
                 break;
             }
             PageRequest request = request(wanted, (int) Math.max(1, Math.min(rows, fitting)));
@@ -159,8 +161,9 @@ final class PageFeed {
         return bytes - bytes / SPARE_SHARE;
     }
 
-    private static boolean isFailing(Wanted wanted) {
-        return wanted.route().stream().readBackoff().isFailing();
+    private static boolean goesAlone(Wanted wanted) {
+        return stateOf(wanted).isSuspect
+                || wanted.route().stream().readBackoff().isFailing();
     }
 
     private static State stateOf(Wanted wanted) {

@@ -203,6 +203,22 @@ class ManyTablesTest extends Scenario {
         assertThat(failure.count()).isEqualTo(1);
     }
 
+    /** The query timeout ends with the reply's first packet. After that, only the socket's ends a wait. */
+    @Test
+    void aTableThatStallsABatchUntilItsConnectionIsDroppedHoldsUpNoOther() throws SQLException {
+        startAndStop(2, "snapshot.lock.timeout.ms", "600000", "database.query.timeout.ms", "1000");
+        db.transaction(
+                "INSERT t0 SELECT value, REPLICATE('x', 1000) FROM GENERATE_SERIES(1, 300)",
+                "INSERT t1 VALUES (1, 'x')");
+        db.awaitCapture("dbo_t1", 1);
+        try (Connection other = db.server().connect(db.name())) {
+            beforeFirstBatch(other, "BEGIN TRAN; SELECT TOP (1) id FROM cdc.dbo_t1_CT WITH (TABLOCKX)");
+            rig.restart();
+
+            assertThat(of(tables.get(0), rig.take(300))).hasSize(300);
+        }
+    }
+
     /** The batch waits at the first table's lock while cleanup overtakes the second. */
     @Test
     void cleanupInTheMiddleOfABatchIsAGap() throws SQLException {
