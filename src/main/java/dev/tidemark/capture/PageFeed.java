@@ -113,7 +113,6 @@ final class PageFeed {
                 throw error;
             }
             ports.listener().retried();
-
             return;
         }
         Iterator<Wanted> wanted = waiting.iterator();

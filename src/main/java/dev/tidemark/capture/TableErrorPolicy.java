@@ -65,8 +65,7 @@ final class TableErrorPolicy {
                                     ? ""
                                     : ", or the capture.instance lists allow none of its instances"));
             return stream.table() + " is no longer captured: " + cause + ". Changes after " + where(stream)
-                    + " cannot be delivered. The other tables " + (settings.merges() ? "wait" : "go on")
-                    + ". If it is gone for good, stop the connector,"
+                    + " cannot be delivered. If it is gone for good, stop the connector,"
                     + " reset the table's offset and resume: see docs/operations.md.";
         });
     }

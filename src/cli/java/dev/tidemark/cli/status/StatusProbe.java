@@ -114,9 +114,7 @@ final class StatusProbe {
                         TableStatus.State.BLOCKED,
                         "In commit order, the database's tables wait for " + holdUp.get() + ", which cannot be read.");
             case MISSING ->
-                alone.with(
-                        alone.state(),
-                        String.valueOf(alone.problem()).replace("The other tables go on", "The other tables wait"));
+                alone.with(alone.state(), alone.problem() + " In commit order, the other tables wait for it.");
             default -> alone;
         };
     }

@@ -37,13 +37,13 @@ class StrandedNameTest extends VerifyScenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"table, go on, 0", "database, wait, 1"})
-    void statusAndDoctorReportItUntilItIsRetired(String order, String others, int exitForSales) {
+    @CsvSource({"table, 0", "database, 1"})
+    void statusAndDoctorReportItUntilItIsRetired(String order, int exitForSales) {
         strand(order);
         for (String command : List.of("status", "doctor")) {
-            assertThat(worker.run(command).expect(1).out())
-                    .contains(
-                            "No longer captured: " + orders + ".", "renamed to " + sales, "The other tables " + others);
+            String out = worker.run(command).expect(1).out();
+            assertThat(out).contains("No longer captured: " + orders + ".", "renamed to " + sales);
+            assertThat(out.contains("the other tables wait")).isEqualTo(order.equals("database"));
         }
         assertThat(worker.run("status", "Sales").expect(exitForSales).out())
                 .contains(exitForSales == 0 ? "streaming" : "wait for " + orders);
