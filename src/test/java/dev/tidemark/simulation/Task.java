@@ -206,6 +206,10 @@ final class Task implements Outbox, OffsetStore {
                 offset, world.stored(index) instanceof Offset stored ? stored : null, any -> Optional.empty());
         if (complete.through() != null && !overlapped && !fenced) {
             world.ledger(index).checkPromise(Lsns.number(complete.through()));
+            if (world.lingering() == this) {
+                // Its successor may have gone back already, and is not bound by what this one says.
+                world.ledger(index).forgetPromise();
+            }
         }
         made.add(factory.heartbeat(table, offset, complete));
         gather(index, offset, 0);
