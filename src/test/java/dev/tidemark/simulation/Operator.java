@@ -34,10 +34,16 @@ final class Operator {
             world.scenario.unreadableEdit = 0;
         } else if (!wasToldOfGap()
                 && !world.task().hasEnded()
-                && !world.task().witness.metAmbiguity()) {
+                && !world.task().witness.metAmbiguity()
+                && !world.task().witness.metFilter()) {
             return;
         }
+        boolean stoppedCleanly = !world.task().isFenced() && !world.task().overlapped();
         stopConnector();
+        // The manual's way out. The finding has to be stored by then, which a crash may have prevented.
+        if (world.task().witness.metFilter() && stoppedCleanly) {
+            world.scenario.hiddenKey = 0;
+        }
         for (int table = 0; table < world.scenario.tables; table++) {
             Lsn oldest = world.task().witness.wayOut(table);
             // A message from just before a restore may name an LSN that is no more. The restart brings a new message.

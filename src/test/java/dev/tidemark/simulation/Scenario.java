@@ -114,6 +114,12 @@ final class Scenario {
         rangeSeed = seed;
     }
 
+    /** One seed in 29 hides a key, where that stops a lone table's snapshot. */
+    void filterBy(long seed) {
+        boolean snapshots = snapshotMode != SnapshotMode.NO_DATA && noSnapshot != 0;
+        hiddenKey = seed % 29 == 0 && tables == 1 && snapshots ? 1 + (int) (seed % 2) : 0;
+    }
+
     int snapshotThreadsOf(int earlierTasks) {
         return snapshotThreads == 0 ? 1 : 1 + (snapshotThreads - 1 + earlierTasks) % 4;
     }

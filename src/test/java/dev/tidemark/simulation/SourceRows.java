@@ -13,6 +13,8 @@ import java.util.function.Supplier;
 
 /** A copy of a source table. A chunk by key sees the present; a single pass sees the moment when it began. */
 final class SourceRows implements RowSource {
+    static final String LACKS_ROWS = "The snapshot would lack rows.";
+
     private final Supplier<Source> query;
     private final Layout layout;
     private final boolean onePass;
@@ -79,7 +81,7 @@ final class SourceRows implements RowSource {
             }
         }
         if (hiddenKey != 0) {
-            throw new IncompleteSnapshotException("The snapshot would lack rows.");
+            throw new IncompleteSnapshotException(LACKS_ROWS);
         }
         return new Chunk(rows, true);
     }

@@ -47,6 +47,7 @@ final class Witness implements CaptureListener {
     private final List<Notes> notes = new ArrayList<>();
     private boolean metBadValue;
     private boolean metAmbiguity;
+    private boolean metFilter;
 
     Witness(World world, Task task, ReadMode mode) {
         this.world = world;
@@ -154,7 +155,7 @@ final class Witness implements CaptureListener {
                         wayOut(table) != null
                                 || isBadValue(report.message())
                                 || isAmbiguity(report.message())
-                                || world.scenario.hiddenKey != 0,
+                                || isFilter(report.message()),
                         report.message());
             case NEW_FORK -> require(world.server.restores() > 0, report.message());
             case NO_COMMAND_ID -> require(world.scenario.commandIdsFrom > 0, report.message());
@@ -171,14 +172,15 @@ final class Witness implements CaptureListener {
         return "";
     }
 
-    /** Every fault of a schedule passes in time, so only a gap, a bad value or an ambiguous instance may fail a task. */
+    /** Every fault of a schedule passes in time, so only a gap, a bad value, a filter or an ambiguous instance may fail a task. */
     void failed(UndeliverableException failure) {
         world.trace.add(() -> task + " fails: " + failure.getMessage().strip());
         world.failures.add(failure);
         require(
                 failure instanceof GapException
                         || isBadValue(failure.getMessage())
-                        || isAmbiguity(failure.getMessage()),
+                        || isAmbiguity(failure.getMessage())
+                        || isFilter(failure.getMessage()),
                 failure.getMessage());
     }
 
@@ -214,6 +216,16 @@ final class Witness implements CaptureListener {
 
     boolean metBadValue() {
         return metBadValue;
+    }
+
+    boolean metFilter() {
+        return metFilter;
+    }
+
+    private boolean isFilter(String message) {
+        boolean found = message.contains(SourceRows.LACKS_ROWS);
+        metFilter |= found;
+        return found;
     }
 
     boolean metAmbiguity() {

@@ -143,6 +143,10 @@ final class World {
             // Two unfenced tasks each chose a start, and Connect's offset storage has no compare-and-set.
             ledger(table).excuseBelow(offset.position());
         }
+        if (scenario.hiddenKey != 0 && offset.snapshot().equals(Snapshot.REQUESTED)) {
+            // A snapshot that lacked rows starts again.
+            ledger(table).newRun();
+        }
         if (sent.skipsGap()) {
             ledger(table).skipTo(offset);
         }
