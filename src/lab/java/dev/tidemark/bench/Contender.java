@@ -51,14 +51,7 @@ record Contender(
     }
 
     Contender withReaders(int count) {
-        return new Contender(
-                name + ", " + count + (count == 1 ? " task" : " tasks"),
-                side,
-                format,
-                tuned,
-                count,
-                flushing,
-                settings);
+        return new Contender(name + ", " + count + " tasks", side, format, tuned, count, flushing, settings);
     }
 
     Contender named(String other) {

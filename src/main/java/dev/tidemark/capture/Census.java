@@ -52,8 +52,7 @@ final class Census {
                     everyName.addAll(note.formerNames());
                     everyName.add(note.name());
                     if (!note.name().equals(listed.get(note.objectId()))) {
-                        // Of two that have borne the name, the one that has had an offset under it is the one that is
-                        // owed.
+                        // Of two that have borne the name, the one that has had an offset under it is owed.
                         boolean hadOffset = note.settled() && everChosen.contains(note.objectId());
                         formerObjects.merge(
                                 note.name(), note.objectId(), (earlier, later) -> hadOffset ? later : earlier);

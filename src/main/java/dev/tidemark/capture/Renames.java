@@ -3,7 +3,6 @@ package dev.tidemark.capture;
 import dev.tidemark.capture.port.Report;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Offset;
-import dev.tidemark.model.OwnInstance;
 import dev.tidemark.model.StoredOffset;
 import dev.tidemark.model.Table;
 import dev.tidemark.model.TableNote;
@@ -109,16 +108,7 @@ final class Renames {
                     notes.send(known);
                 }
             } else {
-                Optional<StoredOffset> started = census.storedOffset(present).filter(known::isSettledBy);
-
-                OwnInstance read =
-                        started.map(offset -> ((Offset) offset).instance()).orElse(null);
-                TableNote wanted = known;
-                if (!known.settled() && started.isPresent()) {
-                    wanted = known.asSettled().readFrom(read);
-                } else if (!known.settled() && !census.isChosen(present)) {
-                    wanted = known.passedOver();
-                }
+                TableNote wanted = known.settled() ? known : settledIfDue(known, census);
                 if (!notes.of(objectId).equals(Optional.of(wanted))) {
                     notes.send(wanted);
                 }
@@ -169,6 +159,13 @@ final class Renames {
     private Table presentName(TableStream stream) {
         return Objects.requireNonNull(
                 instances.names().get(stream.entry.objectId().orElseThrow()));
+    }
+
+    private static TableNote settledIfDue(TableNote note, Census census) {
+        if (census.storedOffset(note.name()).orElse(null) instanceof Offset started && note.isSettledBy(started)) {
+            return note.asSettled().readFrom(started.instance());
+        }
+        return census.isChosen(note.name()) ? note : note.passedOver();
     }
 
     /** A name that never started passes on what was handed to it. One that was being read is missed from now on. */

@@ -57,9 +57,8 @@ public record TableNote(
     }
 
     /** A table that comes back to a name finds its earlier offset there, which says nothing of the handover. */
-    public boolean isSettledBy(StoredOffset stored) {
-        return stored instanceof Offset offset
-                && offset.isOf(objectId)
+    public boolean isSettledBy(Offset offset) {
+        return offset.isOf(objectId)
                 && (settled || handover == null || offset.position().lsn().isAbove(handover.through()));
     }
 

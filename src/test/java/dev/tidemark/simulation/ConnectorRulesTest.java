@@ -225,9 +225,9 @@ class ConnectorRulesTest extends ConnectorScript {
                 .get(a.objectId)
                 .renamed(a.name, new TableNote.Handover(Setup.name("C"), Lsns.lsn(put(a, 1))));
 
-        assertThat(back.isSettledBy(world.offsets.get(a.name))).isFalse();
+        assertThat(back.isSettledBy((Offset) world.offsets.get(a.name))).isFalse();
         world.settle();
-        assertThat(back.isSettledBy(world.offsets.get(a.name))).isTrue();
+        assertThat(back.isSettledBy((Offset) world.offsets.get(a.name))).isTrue();
     }
 
     @Test
