@@ -1,7 +1,5 @@
 package dev.tidemark.connector;
 
-import dev.tidemark.capture.StartFrom;
-import dev.tidemark.capture.port.Share;
 import dev.tidemark.config.Assignment;
 import dev.tidemark.config.ConnectorConfig;
 import dev.tidemark.model.UndeliverableException;
@@ -65,11 +63,10 @@ final class FlushHurrier {
         }
     }
 
-    /** A start at an LSN waits for nothing to be stored. */
+    /** No table sends data before the first start is stored. */
     boolean nothingCanHaveStarted() {
         try {
-            return !(config.capture("", Share.WHOLE, (table, oldest) -> "").startFrom() instanceof StartFrom.AtLsn)
-                    && isFirstStart();
+            return isFirstStart();
         } catch (ConnectException | UndeliverableException metByTheTasksToo) {
             LOG.debug("Cannot tell whether this is the first start.", metByTheTasksToo);
             return false;

@@ -41,10 +41,10 @@ class FlushHurrierTest {
     }
 
     @Test
-    void aStartAtAnLsnMaySendDataBeforeAnythingIsStored() {
+    void aStartAtAnLsnWaitsForTheFirstStartLikeAnyOther() {
         assertThat(hurrier().nothingCanHaveStarted()).isTrue();
         assertThat(hurrier("start.from", "0000002a:00000899:0004").nothingCanHaveStarted())
-                .isFalse();
+                .isTrue();
     }
 
     @Test
