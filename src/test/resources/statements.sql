@@ -90,20 +90,28 @@ FROM cdc.lsn_time_mapping
 ORDER BY start_lsn DESC;
 
 SELECT TOP (@P0) [id], [day] FROM [dbo].[Sales] WHERE [id] < CAST(@P1 AS int) ORDER BY [id], [day];
+SELECT OBJECT_ID(@P2);
 
 SELECT TOP (@P0) [id], [day] FROM [dbo].[Sales] WHERE [id] = CAST(@P1 AS int) AND [day] > CAST(@P2 AS int) ORDER BY [id], [day];
+SELECT OBJECT_ID(@P3);
 
 SELECT TOP (@P0) [id], [day] FROM [dbo].[Sales] WHERE [id] > CAST(@P1 AS int) AND [id] < CAST(@P2 AS int) ORDER BY [id], [day];
+SELECT OBJECT_ID(@P3);
 
 SELECT TOP (@P0) [id], [day] FROM [dbo].[Sales] WHERE [id] > CAST(@P1 AS int) ORDER BY [id], [day];
+SELECT OBJECT_ID(@P2);
 
 SELECT TOP (@P0) [region], [id], NULL, CASE WHEN (amount > 0) THEN 1 ELSE 0 END FROM [dbo].[Orders] ORDER BY [region], [id];
+SELECT OBJECT_ID(@P1);
 
 SELECT TOP (@P0) [region], [id], [amount] FROM [dbo].[Orders] ORDER BY [region], [id];
+SELECT OBJECT_ID(@P1);
 
 SELECT TOP (@P0) [region], [id], [amount] FROM [dbo].[Orders] WHERE [region] = CAST(@P1 COLLATE SQL_Latin1_General_CP1_CI_AS AS varchar(9)) AND [id] > CAST(@P2 AS int) ORDER BY [region], [id];
+SELECT OBJECT_ID(@P3);
 
 SELECT TOP (@P0) [region], [id], [amount] FROM [dbo].[Orders] WHERE [region] > CAST(@P1 COLLATE SQL_Latin1_General_CP1_CI_AS AS varchar(9)) ORDER BY [region], [id];
+SELECT OBJECT_ID(@P2);
 
 SELECT TOP (@P0) c.[__$start_lsn], CAST(NULL AS int), c.[__$seqval], c.[__$operation], c.[__$update_mask], m.tran_end_time, c.[line], c.[n]
 FROM cdc.[dbo_Log_CT] AS c
@@ -442,6 +450,15 @@ SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET DEADLOCK_PRIORITY LOW; SET L
 SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET DEADLOCK_PRIORITY LOW; SET LOCK_TIMEOUT 60000;
 
 SET XACT_ABORT ON;
+EXEC sys.sp_cdc_get_captured_columns @capture_instance = @P0;
+EXEC sys.sp_cdc_get_captured_columns @capture_instance = @P1;
+
+SET XACT_ABORT ON;
+EXEC sys.sp_cdc_get_captured_columns @capture_instance = @P0;
+EXEC sys.sp_cdc_get_captured_columns @capture_instance = @P1;
+EXEC sys.sp_cdc_get_captured_columns @capture_instance = @P2;
+
+SET XACT_ABORT ON;
 EXEC sys.sp_executesql @P0, N'@rows int, @from binary(10), @above binary(10), @end binary(10), @command int, @seqval binary(10), @operation int', @P1, @P2, @P3, @P4, @P5, @P6, @P7;
 SELECT 0, sys.fn_cdc_get_min_lsn(@P8);
 
@@ -550,6 +567,7 @@ EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'Log', @ca
 SELECT TOP (1) partition_number FROM sys.partitions WHERE object_id = @P0 AND partition_number > 1;
 
 SELECT TOP (@P0) [id], [day], NULL, CASE WHEN ([note] IS NOT NULL) THEN 1 ELSE 0 END FROM [dbo].[Sales] ORDER BY [id], [day];
+SELECT OBJECT_ID(@P1);
 
 SELECT capture_instance FROM cdc.change_tables WHERE source_object_id = @P0 ORDER BY create_date;
 

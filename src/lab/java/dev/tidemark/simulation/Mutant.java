@@ -255,6 +255,13 @@ record Mutant(int rule, String fault, String test, String type, String original,
                     "true"),
             new Mutant(
                     11,
+                    "Each page of a backlog waits for a distant bound",
+                    "rule11ABacklogSeldomWaitsForADistantBound",
+                    "capture.Bounds",
+                    "wait.multipliedBy(WORK_PER_TRIP)",
+                    "Duration.ZERO"),
+            new Mutant(
+                    11,
                     "A locked catalog stops every stream",
                     "rule11ALockedCatalogHoldsUpNoStream",
                     "capture.Instances",

@@ -5,6 +5,8 @@ import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.model.Lsn;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,9 @@ final class Bounds {
 
     /** While there is work, at most a fifth of the time goes on waiting for a newer bound. */
     private static final int WORK_PER_WAIT = 4;
+
+    /** And a tenth on the way to a distant server, as long as that holds no change up for more than {@link #PROMPT}. */
+    private static final int WORK_PER_TRIP = 9;
 
     /** The list of instances is complete up to this bound, which is empty until the job has captured anything. */
     record Known(Optional<Bound> bound, Instant readAt) {
@@ -87,7 +92,10 @@ final class Bounds {
     }
 
     private void waited(Instant from, Instant to) {
-        workUntil = ports.now().plus(Duration.between(from, to).minus(PROMPT).multipliedBy(WORK_PER_WAIT));
+        Duration wait = Duration.between(from, to);
+        Duration afterTrip = Collections.min(List.of(wait.multipliedBy(WORK_PER_TRIP), PROMPT));
+        Duration afterLock = wait.minus(PROMPT).multipliedBy(WORK_PER_WAIT);
+        workUntil = ports.now().plus(Collections.max(List.of(afterTrip, afterLock)));
     }
 
     /**

@@ -8,7 +8,8 @@ import java.time.Duration;
 import java.util.function.BiFunction;
 
 /**
- * @param maxBytes the most that is read before it is released, give or take one change
+ * @param maxBytes the most that a page holds, and that is released at once, give or take one change
+ * @param batchBytes the most that the pages of several tables hold together
  * @param pollInterval the longest wait between two looks at an idle database
  * @param listInterval how often instances are listed when nothing suggests that they changed
  * @param retryTimeout how long failures that may pass are retried
@@ -24,6 +25,7 @@ public record CaptureSettings(
         int pageRows,
         int chunkRows,
         long maxBytes,
+        long batchBytes,
         Duration pollInterval,
         Duration heartbeatInterval,
         Duration listInterval,
@@ -55,6 +57,7 @@ public record CaptureSettings(
                 pageRows,
                 chunkRows,
                 Math.max(1, Math.min(maxBytes, bytes)),
+                Math.max(1, Math.min(batchBytes, bytes)),
                 pollInterval,
                 heartbeatInterval,
                 listInterval,

@@ -93,6 +93,7 @@ final class Delivery {
         Bound bound = newest.orElseGet(() -> Bound.beforeAnyCommit(boundReadAt));
         clearance.newRound();
         roster.update(newest, awaitsStore);
+        instances.announce(streams());
         starts.readBack(streams());
         connection.newRound(streams(), bound.lsn());
         List<Route> routes = new ArrayList<>();

@@ -10,6 +10,7 @@ import dev.tidemark.model.Offset;
 import dev.tidemark.model.Table;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,6 +35,7 @@ final class Instances {
     private Map<Integer, Table> names = Map.of();
     private Instant listAgainAt = Instant.MIN;
     private boolean stale = true;
+    private boolean isNew;
 
     Instances(Ports ports, CaptureSettings settings, Reporter reporter) {
         this.ports = ports;
@@ -90,6 +92,18 @@ final class Instances {
         names = listed.equals(names) ? names : listed;
         listAgainAt = ports.now().plus(settings.listInterval());
         stale = false;
+        isNew = true;
+    }
+
+    /** Tells the database, once for each listing, which instances this task's tables have. */
+    void announce(Collection<TableStream> streams) {
+        if (isNew) {
+            isNew = false;
+            ports.database()
+                    .expect(streams.stream()
+                            .flatMap(stream -> listing(stream).stream())
+                            .toList());
+        }
     }
 
     /** What the server calls each captured table, by object id. It is the same object until that changes. */

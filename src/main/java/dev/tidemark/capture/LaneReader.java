@@ -15,12 +15,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the lanes of a {@link Merge}. Rule 11, bounded work: the busy ones share the bytes of about one page, and one
+ * Fills the lanes of a {@link Merge}. Rule 11, bounded work: the busy ones share the bytes of half a batch, and one
  * statement asks about all the quiet ones, when the merge has come as far as they are known to be quiet.
  */
 final class LaneReader {
-    /** Every page holds at least one change, however large. Past this many pages' bytes, a lane keeps only its head's key. */
-    private static final int PAGES_OF_ROOM = 2;
+    /** Every page holds at least one change, however large. Past this many times the shared bytes, a lane keeps only its head's key. */
+    private static final int SHARES_OF_ROOM = 2;
 
     private final Ports ports;
     private final CaptureSettings settings;
@@ -28,6 +28,7 @@ final class LaneReader {
     private final TableErrorPolicy errorPolicy;
     private final Reporter reporter;
     private final KeyOrder keyOrder;
+    private final long sharedBytes;
 
     LaneReader(
             Ports ports,
@@ -41,6 +42,7 @@ final class LaneReader {
         this.errorPolicy = errorPolicy;
         this.reporter = reporter;
         this.keyOrder = new KeyOrder(ports.database(), settings);
+        this.sharedBytes = Math.max(settings.maxBytes(), settings.batchBytes() / SHARES_OF_ROOM);
     }
 
     void reconnected() {
@@ -63,7 +65,7 @@ final class LaneReader {
                 + lanes.stream().filter(Lane::hasHead).count());
         List<Lane> low = busy.stream().filter(lane -> lane.isLow(share)).toList();
         PageFeed feed = new PageFeed(
-                ports, settings, low.stream().map(LaneReader::wanted).toList(), share);
+                ports, settings, low.stream().map(LaneReader::wanted).toList(), share, sharedBytes);
         Map<Lane, Optional<Lsn>> read = new LinkedHashMap<>();
         quiet.forEach(lane -> read.put(lane, Optional.empty()));
         long held = bytesOf(lanes);
@@ -128,7 +130,7 @@ final class LaneReader {
     /** Returns the low-water mark, if one came with the page. */
     private Optional<Lsn> read(Lane lane, PageFeed feed, Bound bound, long share) {
         Route route = lane.route();
-        PageFeed.Fetched fetched = feed.next(settings.maxBytes());
+        PageFeed.Fetched fetched = feed.next(0);
         Page page = fetched.page();
         int rows = fetched.pageRows();
         Changes asRead = Changes.of(page, rows);
@@ -167,11 +169,11 @@ final class LaneReader {
     }
 
     private long share(long lanes) {
-        return Math.max(1, settings.maxBytes() / Math.max(1, lanes));
+        return Math.max(1, Math.min(settings.maxBytes(), sharedBytes / Math.max(1, lanes)));
     }
 
     private boolean isTooMuch(long bytes) {
-        return bytes > PAGES_OF_ROOM * settings.maxBytes();
+        return bytes > SHARES_OF_ROOM * sharedBytes;
     }
 
     private static long bytesOf(List<Lane> lanes) {

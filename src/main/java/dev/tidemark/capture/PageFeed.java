@@ -31,8 +31,8 @@ final class PageFeed {
     private static final int SPARE_SHARE = 8;
 
     static final class State {
-        /** The mean of its last page, or a guess. */
-        private long rowBytes = 1000;
+        /** The mean of its last page, or a guess that errs high, since a batch that overflows loses its marks. */
+        private long rowBytes = 2000;
         /** It was in a batch that failed, perhaps with its connection, and has not been read alone since. */
         private boolean isSuspect;
     }
@@ -48,25 +48,27 @@ final class PageFeed {
             Route route, Page page, int pageRows, @Nullable Lsn mark) {
         /** Rule 5: a mark does not vouch for what is looked up after it, which is keys' order and a commit's time. */
         Optional<Lsn> markFor(Changes changes, Bound bound) {
-            boolean nothingLookedUp = route.endsAt(bound)
-                    && changes.changes().stream().allMatch(sized -> KeyMove.isOrderedByServer(sized.change()));
-            return nothingLookedUp ? Optional.ofNullable(mark) : Optional.empty();
+            return Optional.ofNullable(mark)
+                    .filter(read -> route.endsAt(bound)
+                            && changes.changes().stream().allMatch(sized -> KeyMove.isOrderedByServer(sized.change())));
         }
     }
 
     private final Ports ports;
     private final int mostRows;
     private final long pageBytes;
+    private final long batchBytes;
     private final int tables;
     private final Deque<Wanted> waiting;
     /** The pages of the first that are waiting. */
     private final Deque<Fetched> fetched = new ArrayDeque<>();
 
     /** @param pageBytes about the most that one page should hold */
-    PageFeed(Ports ports, CaptureSettings settings, List<Wanted> wanted, long pageBytes) {
+    PageFeed(Ports ports, CaptureSettings settings, List<Wanted> wanted, long pageBytes, long batchBytes) {
         this.ports = ports;
         this.mostRows = Math.min(settings.pageRows(), Integer.MAX_VALUE - 1);
         this.pageBytes = pageBytes;
+        this.batchBytes = batchBytes;
         this.tables = wanted.size();
         this.waiting = new ArrayDeque<>(wanted);
     }
@@ -79,15 +81,16 @@ final class PageFeed {
     /**
      * The next table's page. An error is that table's own, or the connection's.
      *
-     * @param room the most bytes to read now, give or take one change
+     * @param held the bytes of earlier pages that count against what may be read now
      */
-    Fetched next(long room) {
+    Fetched next(long held) {
         if (tables > 1 && fetched.isEmpty() && !goesAlone(waiting.element())) {
-            fetchBatch(room);
+            fetchBatch(batchBytes - held);
         }
         Wanted wanted = waiting.remove();
         stateOf(wanted).isSuspect = false;
-        Fetched next = fetched.isEmpty() ? fetchAlone(wanted, Math.min(room, pageBytes)) : fetched.remove();
+        Fetched next =
+                fetched.isEmpty() ? fetchAlone(wanted, Math.min(batchBytes - held, pageBytes)) : fetched.remove();
         if (!next.page().rows().isEmpty()) {
             stateOf(wanted).rowBytes =
                     Math.max(1, next.page().bytes() / next.page().rows().size());

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each table that is behind one page a round, so that none starves. Rule 11, bounded work: one statement finds
- * which tables changed, and no more than about one page's bytes are held at a time.
+ * which tables changed, and no more than about one batch's bytes are held at a time.
  */
 final class Streamer {
     /** Up to this many quiet tables are checked along with the busy ones. More are checked apart, and less often. */
@@ -67,7 +67,11 @@ final class Streamer {
     boolean readOnePageEach(List<Route> routes, Bound bound) {
         List<Route> busy = findBusy(routes, bound);
         PageFeed feed = new PageFeed(
-                ports, settings, busy.stream().map(Streamer::wanted).toList(), settings.maxBytes());
+                ports,
+                settings,
+                busy.stream().map(Streamer::wanted).toList(),
+                settings.maxBytes(),
+                settings.batchBytes());
         List<Read> unchecked = new ArrayList<>();
         Held held = new Held();
         boolean anyChange = false;
@@ -161,7 +165,7 @@ final class Streamer {
     }
 
     private Read read(PageFeed feed, Bound bound, Held held) {
-        PageFeed.Fetched fetched = feed.next(settings.maxBytes() - held.bytes);
+        PageFeed.Fetched fetched = feed.next(held.bytes);
         Route route = fetched.route();
         TableStream stream = route.stream();
         Page page = fetched.page();

@@ -105,7 +105,7 @@ final class CaptureOptions {
         group.add(READ_MODE, STRING, "direct", oneOf(ReadMode.class), MEDIUM, """
                 Whether to read the change tables (direct), or the change functions (function), which need no grant \
                 beyond the gating role but hide the order of rows inside a transaction.""");
-        group.add(PAGE_ROWS, INT, 2048, between(1, MOST_ROWS), LOW, """
+        group.add(PAGE_ROWS, INT, 4096, between(1, MOST_ROWS), LOW, """
                 The most change rows of a table that are read at once. An update's two rows always stay together.""");
         group.add(QUEUE_BYTES, LONG, 16L << 20, between(1, 1L << 40), LOW, """
                 About how much heap a task's records may take while they wait for the worker. Reading also stops while \
@@ -147,6 +147,7 @@ final class CaptureOptions {
                 pageRows(config),
                 config.getInt(CHUNK_ROWS),
                 Math.max(1, queueBytes(config) / PAGES_IN_QUEUE),
+                queueBytes(config),
                 Duration.ofMillis(config.getInt(POLL_INTERVAL)),
                 heartbeatInterval(config),
                 discoveryInterval(config),

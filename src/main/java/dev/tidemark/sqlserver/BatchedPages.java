@@ -20,8 +20,6 @@ import java.util.function.Function;
  * one for each size of batch, where a batch that spelled them out would be compiled anew for every mix of tables.
  */
 final class BatchedPages {
-    /** Otherwise the server goes on after a lock timeout, and waits again at each locked table. It ends with the batch. */
-    private static final String STOP_AT_AN_ERROR = "SET XACT_ABORT ON;\n";
 
     private static final String PAGE =
             "EXEC sys.sp_executesql ?, N'" + ChangeStatements.VARIABLES + "', ?, ?, ?, ?, ?, ?, ?;\n";
@@ -44,7 +42,7 @@ final class BatchedPages {
     }
 
     PageBatch read(Session session, Commits commits, long maxBytes) {
-        String sql = STOP_AT_AN_ERROR + PAGE.repeat(parts.size()) + InstanceProbes.marksOf(instances);
+        String sql = Results.STOP_AT_AN_ERROR + PAGE.repeat(parts.size()) + InstanceProbes.marksOf(instances);
         List<Object> parameters = new ArrayList<>();
         for (Part part : parts) {
             parameters.add(longText(part.script().sql()));

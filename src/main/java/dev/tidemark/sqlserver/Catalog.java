@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.stream.Collectors;
 
 /** What a database captures. It asks only what a login with no more than the gating role may ask. */
 public final class Catalog {
+    private static final String CAPTURED_COLUMNS = "EXEC sys.sp_cdc_get_captured_columns @capture_instance = ?";
     private static final String DDL_HISTORY = "EXEC sys.sp_cdc_get_ddl_history @capture_instance = ?";
 
     private final Session session;
@@ -105,10 +107,21 @@ public final class Catalog {
     }
 
     public List<CapturedColumn> capturedColumns(CaptureInstance instance) {
-        String sql = "EXEC sys.sp_cdc_get_captured_columns @capture_instance = ?";
-        return session.list(sql, List.of(instance.name()), Catalog::capturedColumn).stream()
-                .sorted(Comparator.comparingInt(CapturedColumn::ordinal))
-                .toList();
+        return session.query(CAPTURED_COLUMNS, List.of(instance.name()), Catalog::inOrder);
+    }
+
+    /** In one round trip, and by the change table's object id. */
+    Map<Integer, List<CapturedColumn>> capturedColumns(List<CaptureInstance> instances) {
+        String sql =
+                Results.STOP_AT_AN_ERROR + String.join(";\n", Collections.nCopies(instances.size(), CAPTURED_COLUMNS));
+        return session.batch(sql, instances.stream().map(CaptureInstance::name).toList(), results -> {
+            Map<Integer, List<CapturedColumn>> found = new HashMap<>();
+            for (CaptureInstance instance : instances) {
+                found.put(instance.objectId(), inOrder(results.next()));
+            }
+            results.end();
+            return found;
+        });
     }
 
     /** The columns of every captured table, by its object id. Joining sys.types would hide alias types. */
@@ -174,6 +187,16 @@ public final class Catalog {
                 List.of());
         return Optional.of(new ListedInstance(
                 instance, row.getString("role_name"), row.getString("index_name"), row.getString("filegroup_name")));
+    }
+
+    private static List<CapturedColumn> inOrder(ResultSet rows) throws SQLException {
+        List<CapturedColumn> columns = new ArrayList<>();
+        while (rows.next()) {
+            columns.add(capturedColumn(rows));
+        }
+        return columns.stream()
+                .sorted(Comparator.comparingInt(CapturedColumn::ordinal))
+                .toList();
     }
 
     private static CapturedColumn capturedColumn(ResultSet row) throws SQLException {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -71,7 +72,9 @@ final class KeyedRows implements RowSource {
         for (int differing = after.size() - 1; differing >= 0; differing--) {
             read(new KeyRange(source, after.subList(0, differing), after.get(differing), null), chunk);
         }
-        source.checkIdentity(session);
+        if (chunk.isAbandoned) {
+            source.checkIdentity(session);
+        }
         if (!chunk.rows.isEmpty()) {
             moveTo(source.table(), chunk.rows.get(chunk.rows.size() - 1).key());
             fittingRows = (int) Math.max(1, Math.min(maxRows, maxBytes * chunk.rows.size() / chunk.bytes - 1));
@@ -90,13 +93,30 @@ final class KeyedRows implements RowSource {
         while (!chunk.more) {
             Optional<Snapshot.KeyPart> end = PartitionedKeys.nearEnd(session, rest, chunk.rowsLeft());
             KeyRange near = end.map(rest::endingBefore).orElse(rest);
-            session.query(select(near.source(), near.where()), near.parameters(chunk.rowsLeft()), chunk::add);
+            seek(near, chunk);
             if (end.isEmpty()) {
                 return;
             }
             read(rest.at(end.get()), chunk);
             rest = rest.startingAfter(end.get());
         }
+    }
+
+    /** The table's identity comes in the same round trip, unless the rest of the reply is cancelled. */
+    private void seek(KeyRange range, Gathered chunk) {
+        SourceTable source = range.source();
+        String sql = select(source, range.where()) + ";\n" + SourceTable.IDENTITY;
+        List<Object> parameters = range.parameters(chunk.rowsLeft());
+        parameters.add(source.table().inDatabase());
+        session.batch(sql, parameters, results -> {
+                    if (chunk.add(results.next()).isAbandoned) {
+                        return OptionalInt.empty();
+                    }
+                    int identity = SourceTable.identity(results.next());
+                    results.end();
+                    return OptionalInt.of(identity);
+                })
+                .ifPresent(source::requireIdentity);
     }
 
     /** A key that is not above itself was not read as it is stored, and the same chunk would come for ever. */
@@ -153,6 +173,7 @@ final class KeyedRows implements RowSource {
         private final List<Chunk.Row> rows = new ArrayList<>();
         private long bytes;
         private boolean more;
+        private boolean isAbandoned;
 
         Gathered(SourceTable source, int maxRows, long maxBytes) {
             this.source = source;
@@ -171,6 +192,7 @@ final class KeyedRows implements RowSource {
                     more = true;
                 } else if (bytes >= maxBytes) {
                     more = true;
+                    isAbandoned = true;
                     Session.abandon(result);
                     break;
                 } else {

@@ -24,13 +24,39 @@ final class RangeStarts {
             SELECT %1$s FROM (SELECT %1$s, ROW_NUMBER() OVER (ORDER BY %2$s) AS n FROM (%3$s) AS u) AS s
             WHERE n %% ? = 0 AND n <= ? ORDER BY n""";
 
-    private RangeStarts() {}
+    /** A range starts this share of its rows before the end of the one before, which so has room for inserts. */
+    private static final int SPARE_ROWS = 64;
+
+    /** Starts that were found for ranges of another size still do, if it differs by no more than this share. */
+    private static final int TOLERANCE = 16;
+
+    private static final int TURNS_AHEAD = 8;
+
+    /** @param starts of the ranges after the first, and then of the next turn, as far as the table has them */
+    record Turn(int rowsEach, List<List<Snapshot.KeyPart>> starts) {}
+
+    private Turn known = new Turn(0, List.of());
+
+    /** Once a turn has ended where it was meant to, one statement serves several. */
+    Turn next(Session session, SourceTable source, List<Snapshot.KeyPart> after, int ranges, int rowsEach) {
+        int next = known.starts().indexOf(after) + 1;
+        boolean onCourse = next > 0 && Math.abs(known.rowsEach() - rowsEach) <= rowsEach / TOLERANCE;
+        if (!onCourse || next + ranges > known.starts().size()) {
+            int count = onCourse ? TURNS_AHEAD * ranges : ranges;
+            known = new Turn(rowsEach, find(session, source, after, rowsEach - rowsEach / SPARE_ROWS, count));
+            next = 0;
+        }
+        return new Turn(
+                known.rowsEach(),
+                known.starts()
+                        .subList(next, Math.min(next + ranges, known.starts().size())));
+    }
 
     /** The key of every {@code step}-th row above a key, in order: {@code count} of them, or fewer. */
-    static List<List<Snapshot.KeyPart>> find(
+    private static List<List<Snapshot.KeyPart>> find(
             Session session, SourceTable source, List<Snapshot.KeyPart> after, int step, int count) {
         List<SqlLayout.KeyColumn> key = source.sqlLayout().pagingKey();
-        int rows = step * count;
+        int rows = (int) Math.min(Integer.MAX_VALUE, (long) step * count);
         // A column of the key may itself be called n.
         String aliased = list(key, i -> Text.bracket(key.get(i).column().name()) + " AS k" + i);
         String order = list(key, i -> "k" + i + (key.get(i).descending() ? " DESC" : ""));

@@ -9,6 +9,9 @@ import java.sql.SQLException;
  * follow its last row, and the driver keeps quiet about errors in what it skips.
  */
 final class Results implements AutoCloseable {
+    /** Otherwise the server goes on after a lock timeout, and waits again at each locked table. It ends with the batch. */
+    static final String STOP_AT_AN_ERROR = "SET XACT_ABORT ON;\n";
+
     @FunctionalInterface
     interface Reader<T> {
         T read(Results results) throws SQLException;

@@ -14,6 +14,9 @@ import java.util.stream.IntStream;
 /** A captured table, as both kinds of snapshot see it. */
 record SourceTable(SqlLayout sqlLayout, int objectId) {
 
+    /** It takes the table's name. */
+    static final String IDENTITY = "SELECT OBJECT_ID(?)";
+
     static final String ROWS_HELD = "SELECT SUM(rows) FROM sys.partitions WHERE object_id = ? AND index_id IN (0, 1)";
 
     Table table() {
@@ -51,9 +54,21 @@ record SourceTable(SqlLayout sqlLayout, int objectId) {
 
     /** Rows are selected by the table's name, which another table may have been given since it was listed. */
     void checkIdentity(Session session) {
-        if (!session.list("SELECT OBJECT_ID(?)", List.of(table().inDatabase()), row -> row.getInt(1))
-                .contains(objectId)) {
+        requireIdentity(session.query(IDENTITY, List.of(table().inDatabase()), SourceTable::identity));
+    }
+
+    void requireIdentity(int found) {
+        if (found != objectId) {
             throw new DatabaseException(DatabaseException.Kind.MISSING, "The table was dropped or renamed.", null);
         }
+    }
+
+    /** Reads the result of {@link #IDENTITY}, which is 0 if no table has the name. */
+    static int identity(ResultSet result) throws SQLException {
+        int found = 0;
+        while (result.next()) {
+            found = result.getInt(1);
+        }
+        return found;
     }
 }

@@ -16,16 +16,15 @@ import org.jspecify.annotations.Nullable;
  * All are read within one call, so rule 8 holds as for one long chunk, and the offset is still a single key.
  */
 final class SplitRows implements RowSource {
-    /** A range starts this share of its rows before the end of the one before, which so has room for inserts. */
-    private static final int SPARE_ROWS = 64;
 
-    /** And this share of its bytes, since rows differ in size. */
+    /** A range leaves this share of its bytes unplanned, since rows differ in size. */
     private static final int SPARE_BYTES = 8;
 
     private final Session shared;
     private final ExtraConnections extras;
     private final Supplier<SourceTable> current;
     private final @Nullable String predicate;
+    private final RangeStarts rangeStarts = new RangeStarts();
     private List<Snapshot.KeyPart> after;
     private @Nullable Measure measure;
 
@@ -85,12 +84,20 @@ final class SplitRows implements RowSource {
         int ranges = (int) Math.max(1, Math.min(connections, maxBytes / rowBytes));
         long bytesEach = maxBytes / ranges;
         int rowsEach = (int) Math.max(1, Math.min(maxRowsEach, (bytesEach - bytesEach / SPARE_BYTES) / rowBytes));
-        List<List<Snapshot.KeyPart>> starts = ranges == 1
-                ? List.of()
-                : RangeStarts.find(shared, source, after, rowsEach - rowsEach / SPARE_ROWS, ranges - 1);
+        RangeStarts.Turn turn = ranges == 1
+                ? new RangeStarts.Turn(rowsEach, List.of())
+                : rangeStarts.next(shared, source, after, ranges, rowsEach);
         List<Function<Session, Range>> reads = new ArrayList<>();
-        starts.forEach(start -> reads.add(session -> read(session, source, start, rowsEach, bytesEach)));
-        return Range.join(extras.beside(() -> read(shared, source, after, rowsEach, bytesEach), reads));
+        turn.starts().stream()
+                .limit(ranges - 1)
+                .forEach(start -> reads.add(session -> read(session, source, start, turn.rowsEach(), bytesEach)));
+        List<Range> read =
+                new ArrayList<>(extras.beside(() -> read(shared, source, after, turn.rowsEach(), bytesEach), reads));
+        if (read.size() <= turn.starts().size()) {
+            // So that the next turn begins at a start that is known.
+            read.add(Range.unread(turn.starts().get(read.size() - 1)));
+        }
+        return Range.join(read);
     }
 
     private Range read(Session session, SourceTable source, List<Snapshot.KeyPart> start, int maxRows, long maxBytes) {

@@ -4,6 +4,7 @@ import dev.tidemark.capture.port.DatabaseException;
 import dev.tidemark.model.CaptureInstance;
 import dev.tidemark.model.InstanceColumns;
 import dev.tidemark.model.Table;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,6 +39,7 @@ public final class SqlLayouts {
     private final Set<Integer> unreviewed = new HashSet<>();
 
     private final LastColumnIds lastColumnIds = new LastColumnIds();
+    private final ColumnsInAdvance inAdvance = new ColumnsInAdvance();
     private @Nullable Listing listing;
 
     public SqlLayouts(ColumnChoice choice) {
@@ -55,9 +57,10 @@ public final class SqlLayouts {
         List<CaptureInstance> instances =
                 listed.stream().map(ListedInstance::instance).toList();
         listing = withDetails(catalog, listed);
-        descriptions
-                .keySet()
-                .retainAll(instances.stream().map(CaptureInstance::objectId).collect(Collectors.toSet()));
+        Set<Integer> changeTables =
+                instances.stream().map(CaptureInstance::objectId).collect(Collectors.toSet());
+        inAdvance.listed(changeTables);
+        descriptions.keySet().retainAll(changeTables);
         layouts.keySet().retainAll(descriptions.keySet());
         unreviewed.retainAll(descriptions.keySet());
         lastColumnIds.retain(descriptions.keySet());
@@ -85,6 +88,12 @@ public final class SqlLayouts {
                 throw error;
             }
             return new Listing(catalog, instances, last.columns(), last.indexes(), tables);
+        }
+    }
+
+    void expect(Collection<CaptureInstance> instances) {
+        if (listing != null) {
+            inAdvance.read(listing.catalog(), instances);
         }
     }
 
@@ -179,6 +188,6 @@ public final class SqlLayouts {
                         && known.listed().instance().isSameAs(instance)
                         && known.source().equals(source)
                 ? known.captured()
-                : catalog.capturedColumns(instance);
+                : inAdvance.take(instance).orElseGet(() -> catalog.capturedColumns(instance));
     }
 }

@@ -110,6 +110,11 @@ public final class SqlServerDatabase implements ChangeDatabase, AutoCloseable {
     }
 
     @Override
+    public void expect(Collection<CaptureInstance> instances) {
+        layouts.expect(instances);
+    }
+
+    @Override
     public InstanceColumns columns(CaptureInstance instance) {
         return layouts.columns(instance);
     }

@@ -90,6 +90,7 @@ class RepeatedReportsTest extends Scene {
                 1,
                 1,
                 1,
+                1,
                 minute,
                 minute,
                 minute,

@@ -47,7 +47,9 @@ class SplitSnapshotTest extends FaultScene {
         start(THREADS, "4", CHUNK, "10");
         awaitSnapshot(stock);
 
-        assertThat(requests.count(STARTS)).as("turns of up to four chunks").isBetween(7L, 12L);
+        assertThat(requests.count(STARTS))
+                .as("one with each new connection, and then one for eight turns")
+                .isEqualTo(4);
         int kept = 0;
         for (String threads : List.of("3", "1", "8")) {
             kept += 67;
@@ -106,6 +108,25 @@ class SplitSnapshotTest extends FaultScene {
         rig.await("the changes", () -> sent(stock).contains("c 304"));
         assertThat(Records.replay(rig.records())).isEqualTo(rows(stock));
         assertThat(sent(stock)).filteredOn(sent -> sent.startsWith("r")).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void writesThatMoveTheStartsOfLaterTurnsLeaveNoHole() {
+        db.execute(
+                "CREATE TABLE stock (" + COLUMNS + ")",
+                "INSERT stock SELECT value * 10, 0 FROM GENERATE_SERIES(1, 200)");
+        Table stock = db.enableCdc("stock");
+        Hold planned = faults.hold(chunkAbove(stock, 500));
+        start(THREADS, "2", CHUNK, "10");
+        planned.awaitHeld();
+
+        db.execute("DELETE stock WHERE id IN (900, 1500)");
+        insert("stock", 1201, 1209);
+        planned.release();
+
+        awaitSnapshot(stock);
+        rig.await("the changes", () -> sent(stock).contains("c 1209"));
+        assertThat(sent(stock)).filteredOn(sent -> sent.startsWith("r")).isEqualTo(inOrder("id"));
     }
 
     @Test
@@ -185,7 +206,11 @@ class SplitSnapshotTest extends FaultScene {
         awaitSnapshot(stock);
 
         assertThat(sent(stock)).isEqualTo(inOrder("id"));
-        assertThat(requests.count(STARTS)).as("turns of at most 25 rows").isGreaterThanOrEqualTo(ROWS / 25 - 1);
+        // There is room for 25 rows at most, and each of eight reads asks for one more than it keeps.
+        assertThat(requests.requests())
+                .filteredOn(chunkAbove(stock, 100))
+                .isNotEmpty()
+                .allMatch(read -> number(read, 0) <= 25 / 8 + 1);
     }
 
     @Test

@@ -39,6 +39,8 @@ class ManyTablesTest extends Scenario {
             .or(Request.containing("fn_cdc_get_min_lsn"))
             .or(Request.containing("WHERE m.object_id IN")));
 
+    private static final Predicate<Request> COLUMNS = OURS.and(Request.containing("sp_cdc_get_captured_columns"));
+
     private final List<Table> tables = new ArrayList<>();
     private TestLogin login;
 
@@ -76,6 +78,47 @@ class ManyTablesTest extends Scenario {
 
         assertThat(together).isEqualTo(tripsTogether);
         assertThat(alone).isEqualTo(tripsAlone);
+    }
+
+    @Test
+    void aStartCostsNoRoundTripForEachTable() {
+        startAndStop(70);
+        insertIntoEach(1, 1);
+        RequestLog sent = faults.record();
+
+        rig.restart();
+
+        assertEachTableHas(1, rig.awaitRecords(70));
+        assertThat(sent.requests())
+                .filteredOn(COLUMNS.and(Request.containing("XACT_ABORT")))
+                .map(batch -> batch.parameters().size())
+                .containsExactly(64, 6);
+        assertThat(sent.count(COLUMNS)).isEqualTo(2);
+    }
+
+    @Test
+    void tablesWhoseColumnsCameInNoBatchAskAlone() {
+        startAndStop(3);
+        insertIntoEach(1, 1);
+        Failure failure = faults.fail(COLUMNS.and(Request.containing("XACT_ABORT")), 1222, Integer.MAX_VALUE);
+
+        rig.restart();
+
+        assertEachTableHas(1, rig.awaitRecords(3));
+        assertThat(failure.count()).isOne();
+    }
+
+    /** A quarter of the queue, which is a page's room, would not hold them. */
+    @Test
+    void aBatchHasTheWholeQueuesBytes() {
+        startAndStop(4, "max.queue.size.in.bytes", "400000");
+        insertIntoEach(1, 40);
+        RequestLog sent = faults.record();
+
+        rig.restart();
+
+        assertEachTableHas(40, rig.awaitRecords(160));
+        assertThat(sent.count(BATCH)).isOne();
     }
 
     @Test
@@ -147,10 +190,10 @@ class ManyTablesTest extends Scenario {
                 .isLessThanOrEqualTo(commandIds == Quirks.CommandIds.NO_COLUMN ? 6 : 0);
     }
 
-    /** A quarter of the queue is room for one such row. */
+    /** The queue is room for one such row. */
     @Test
     void aBatchOfRowsThatAreLargerThanExpectedIsCutOffAndLosesNothing() {
-        startAndStop(3, "max.queue.size.in.bytes", "200000");
+        startAndStop(3, "max.queue.size.in.bytes", "100000");
         tables.forEach(table -> db.execute("INSERT " + table.name()
                 + " SELECT value, REPLICATE(CAST('x' AS varchar(max)), 60000) FROM GENERATE_SERIES(1, 6)"));
         db.awaitCapture("dbo_t2", 6);

@@ -366,4 +366,9 @@ class Connection implements ChangeDatabase {
             return source;
         };
     }
+
+    @Override
+    public void expect(Collection<CaptureInstance> instances) {
+        // Here columns cost nothing.
+    }
 }

@@ -12,6 +12,7 @@ import dev.tidemark.model.ReadMode;
 import dev.tidemark.model.TableNote;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -558,6 +559,25 @@ class RulesTest extends Script {
 
         assertThat(topic()).hasSize(5);
         assertThat(Duration.between(before, server().now())).isLessThan(LOCK_TIMEOUT.multipliedBy(2));
+    }
+
+    @Test
+    void rule11ABacklogSeldomWaitsForADistantBound() {
+        scenario.pageRows = 1;
+        start();
+        put(1, 2, 3, 4, 5);
+        put(1, 2, 3, 4, 5);
+        put(1, 2, 3, 4, 5);
+        rounds(1);
+        List<Step> steps = new ArrayList<>();
+        world().interleaving = (step, task) -> {
+            steps.add(step);
+            server().pass(step == Step.NEXT_ROW ? Duration.ZERO : Duration.ofMillis(10));
+        };
+        IntStream.range(0, 10).forEach(backToBack -> task().round());
+
+        assertThat(steps).filteredOn(Step.PAGE::equals).hasSize(10);
+        assertThat(steps).filteredOn(Step.BOUND::equals).hasSize(2);
     }
 
     @Test

@@ -42,6 +42,7 @@ final class Scenario {
     int pageRows = 100;
     int chunkRows = 100;
     long maxBytes = 1_000_000;
+    int pagesABatch = 1;
     /** One edit in so many, or none for 0, has rows of half of {@link #maxBytes}, which overflow a batch. */
     int largeEditEvery;
 
@@ -114,6 +115,11 @@ final class Scenario {
         rangeSeed = seed;
     }
 
+    /** Every seventh seed has batches of several pages' bytes, as a task with few databases does. */
+    void batchBy(long seed) {
+        pagesABatch = seed % 7 == 0 ? 4 : 1;
+    }
+
     /** One seed in 29 hides a key, where that stops a lone table's snapshot. */
     void filterBy(long seed) {
         boolean snapshots = snapshotMode != SnapshotMode.NO_DATA && noSnapshot != 0;
@@ -160,6 +166,7 @@ final class Scenario {
                 pageRows,
                 chunkRows,
                 maxBytes,
+                pagesABatch * maxBytes,
                 Duration.ofMillis(500),
                 HEARTBEAT_INTERVAL,
                 listInterval,

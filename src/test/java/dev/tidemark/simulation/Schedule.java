@@ -18,6 +18,7 @@ final class Schedule {
         this.scenario = Scenario.draw(dice);
         scenario.orderBy(seed);
         scenario.splitBy(seed);
+        scenario.batchBy(seed);
         scenario.filterBy(seed);
         this.world = new World(scenario, trace);
     }

@@ -49,9 +49,9 @@ final class SplitSourceRows implements RowSource {
     @Override
     public Chunk next(int maxRows, long maxBytes) {
         int rowsEach = Math.max(1, maxRows / threads);
-        List<List<Snapshot.KeyPart>> starts =
-                starts(dice.between(1, Math.min(rowsEach, 2)), Math.min(threads, maxRows));
-        Range[] ranges = new Range[starts.size()];
+        int most = Math.min(threads, maxRows);
+        List<List<Snapshot.KeyPart>> starts = starts(dice.between(1, Math.min(rowsEach, 2)), most + 1);
+        Range[] ranges = new Range[Math.min(most, starts.size())];
         List<Integer> unread =
                 new ArrayList<>(IntStream.range(0, ranges.length).boxed().toList());
         while (!unread.isEmpty()) {
@@ -66,8 +66,12 @@ final class SplitSourceRows implements RowSource {
                 }
             }
         }
-        Chunk chunk =
-                Range.join(Arrays.stream(ranges).takeWhile(Objects::nonNull).toList());
+        List<Range> read = new ArrayList<>(
+                Arrays.stream(ranges).takeWhile(Objects::nonNull).toList());
+        if (read.size() < starts.size()) {
+            read.add(Range.unread(starts.get(read.size())));
+        }
+        Chunk chunk = Range.join(read);
         chunk.rows().forEach(row -> after = row.key());
         return chunk;
     }

@@ -113,6 +113,7 @@ public final class Replay implements AutoCloseable {
                 plan.manner().pageRows(),
                 PAGE_ROWS,
                 PAGE_BYTES,
+                PAGE_BYTES,
                 POLL_INTERVAL,
                 LIST_INTERVAL,
                 LIST_INTERVAL,

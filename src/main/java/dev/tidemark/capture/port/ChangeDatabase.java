@@ -35,6 +35,9 @@ public interface ChangeDatabase {
     /** Every instance that the login may read. A start that the server does not show yet is {@link Lsn#ZERO}. */
     List<CaptureInstance> instances();
 
+    /** Says that these are about to be read, so that their columns need not cost a round trip each. */
+    void expect(Collection<CaptureInstance> instances);
+
     /** As of the last listing, or later. */
     InstanceColumns columns(CaptureInstance instance);
 

@@ -11,6 +11,11 @@ import java.util.List;
  */
 public record Range(List<Snapshot.KeyPart> after, Chunk chunk) {
 
+    /** One that only ends the range before it. */
+    public static Range unread(List<Snapshot.KeyPart> after) {
+        return new Range(after, new Chunk(List.of(), false));
+    }
+
     /**
      * Rule 8: the ranges as one chunk with no hole. A range is joined to the one before it only at the very row that it
      * starts after. If writes or large rows kept that row out of reach, the later ranges are left to be read again. So
