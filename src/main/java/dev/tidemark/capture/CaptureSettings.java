@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.function.BiFunction;
 
 /**
- * @param maxBytes the most that a page holds, and that is released at once, give or take one change
+ * @param maxBytes the most that a page is planned to hold, and that a lone page does, give or take one change
  * @param batchBytes the most that the pages of several tables hold together
  * @param pollInterval the longest wait between two looks at an idle database
  * @param listInterval how often instances are listed when nothing suggests that they changed

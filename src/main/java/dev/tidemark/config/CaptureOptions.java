@@ -109,7 +109,8 @@ final class CaptureOptions {
                 The most change rows of a table that are read at once. An update's two rows always stay together.""");
         group.add(QUEUE_BYTES, LONG, 16L << 20, between(1, 1L << 40), LOW, """
                 About how much heap a task's records may take while they wait for the worker. Reading also stops while \
-                those and the ones that Kafka has yet to acknowledge take twice as much.""");
+                those and the ones that Kafka has yet to acknowledge take twice as much. The rows of one round trip may \
+                take as much again as this.""");
         group.add(POLL_INTERVAL, INT, 500, atLeast(1), LOW, """
                 The wait between two looks at an idle database. The wait is shorter while changes keep coming.""");
         group.add(HEARTBEAT_INTERVAL, INT, 60_000, atLeast(1), LOW, """

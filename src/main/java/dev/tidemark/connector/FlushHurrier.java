@@ -63,7 +63,7 @@ final class FlushHurrier {
         }
     }
 
-    /** No table sends data before the first start is stored. */
+    /** At a first start the tables wait for the worker's flush, wherever they start from. */
     boolean nothingCanHaveStarted() {
         try {
             return isFirstStart();

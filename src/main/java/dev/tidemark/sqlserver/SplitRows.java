@@ -91,13 +91,8 @@ final class SplitRows implements RowSource {
         turn.starts().stream()
                 .limit(ranges - 1)
                 .forEach(start -> reads.add(session -> read(session, source, start, turn.rowsEach(), bytesEach)));
-        List<Range> read =
-                new ArrayList<>(extras.beside(() -> read(shared, source, after, turn.rowsEach(), bytesEach), reads));
-        if (read.size() <= turn.starts().size()) {
-            // So that the next turn begins at a start that is known.
-            read.add(Range.unread(turn.starts().get(read.size() - 1)));
-        }
-        return Range.join(read);
+        List<Range> read = extras.beside(() -> read(shared, source, after, turn.rowsEach(), bytesEach), reads);
+        return Range.join(Range.endingAtAStart(read, turn.starts()));
     }
 
     private Range read(Session session, SourceTable source, List<Snapshot.KeyPart> start, int maxRows, long maxBytes) {

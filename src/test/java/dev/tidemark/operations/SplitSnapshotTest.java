@@ -10,6 +10,7 @@ import dev.tidemark.testing.RowFilter;
 import dev.tidemark.testing.TestLogin;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.kafka.connect.data.Struct;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,8 +49,8 @@ class SplitSnapshotTest extends FaultScene {
         awaitSnapshot(stock);
 
         assertThat(requests.count(STARTS))
-                .as("one with each new connection, and then one for eight turns")
-                .isEqualTo(4);
+                .as("one with each new connection, and then one for several turns")
+                .isEqualTo(3);
         int kept = 0;
         for (String threads : List.of("3", "1", "8")) {
             kept += 67;
@@ -75,6 +76,22 @@ class SplitSnapshotTest extends FaultScene {
         awaitSnapshot(stock);
         rig.await("the extra connections to close", () -> faults.openConnections() == before + 1);
         assertThat(sent(stock)).isEqualTo(inOrder("id"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 29", "2, 30", "2, 50", "4, 60", "4, 100"})
+    void theLastRowSaysSoThoughATurnEndsWithIt(String threads, int rows) {
+        Table stock = existing("stock", rows);
+        start(THREADS, threads, CHUNK, "10", "compatibility", "debezium");
+
+        awaitSnapshot(stock);
+        assertThat(rig.records())
+                .filteredOn(record -> record.topic().endsWith(".stock"))
+                .map(record -> ((Struct) record.value()).getStruct("source").getString("snapshot"))
+                .hasSize(rows)
+                .last()
+                .asString()
+                .startsWith("last");
     }
 
     @Test

@@ -66,12 +66,8 @@ final class SplitSourceRows implements RowSource {
                 }
             }
         }
-        List<Range> read = new ArrayList<>(
-                Arrays.stream(ranges).takeWhile(Objects::nonNull).toList());
-        if (read.size() < starts.size()) {
-            read.add(Range.unread(starts.get(read.size())));
-        }
-        Chunk chunk = Range.join(read);
+        List<Range> read = Arrays.stream(ranges).takeWhile(Objects::nonNull).toList();
+        Chunk chunk = Range.join(Range.endingAtAStart(read, starts.subList(1, starts.size())));
         chunk.rows().forEach(row -> after = row.key());
         return chunk;
     }

@@ -11,9 +11,20 @@ import java.util.List;
  */
 public record Range(List<Snapshot.KeyPart> after, Chunk chunk) {
 
-    /** One that only ends the range before it. */
-    public static Range unread(List<Snapshot.KeyPart> after) {
-        return new Range(after, new Chunk(List.of(), false));
+    /**
+     * Cuts the last range where the next would have started, so that the starts after that serve again. The table's end
+     * is not cut, since its last row must come in the chunk that says so.
+     *
+     * @param starts of the ranges after the first
+     */
+    public static List<Range> endingAtAStart(List<Range> ranges, List<List<Snapshot.KeyPart>> starts) {
+        int last = ranges.size() - 1;
+        if (last >= starts.size() || ranges.get(last).chunk().last()) {
+            return ranges;
+        }
+        List<Range> cut = new ArrayList<>(ranges);
+        cut.add(new Range(starts.get(last), new Chunk(List.of(), false)));
+        return cut;
     }
 
     /**
