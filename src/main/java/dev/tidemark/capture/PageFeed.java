@@ -48,9 +48,9 @@ final class PageFeed {
             Route route, Page page, int pageRows, @Nullable Lsn mark) {
         /** Rule 5: a mark does not vouch for what is looked up after it, which is keys' order and a commit's time. */
         Optional<Lsn> markFor(Changes changes, Bound bound) {
-            return Optional.ofNullable(mark)
-                    .filter(read -> route.endsAt(bound)
-                            && changes.changes().stream().allMatch(sized -> KeyMove.isOrderedByServer(sized.change())));
+            boolean nothingLookedUp = route.endsAt(bound)
+                    && changes.changes().stream().allMatch(sized -> KeyMove.isOrderedByServer(sized.change()));
+            return nothingLookedUp ? Optional.ofNullable(mark) : Optional.empty();
         }
     }
 
