@@ -9,7 +9,7 @@ import java.util.Map;
  *
  * @param tuned false only for Debezium at its defaults: Tidemark always runs at its own
  * @param readers Tidemark's tasks, or Debezium connectors with disjoint tables, which is how its users scale it
- * @param settings what a scenario asks of both sides, which spell it alike
+ * @param settings what a scenario adds to the side's own
  */
 record Contender(
         String name,
@@ -34,9 +34,9 @@ record Contender(
     static final Contender BARE_READ = of("Floor: bare JDBC read", Side.FLOOR, Format.AVRO, true);
     static final Contender READY_MADE = of("Floor: ready-made records, Avro", Side.FLOOR, Format.AVRO, true);
 
-    /** Fewer rounds over the tables, larger batches and packets, little waiting, and none of the extras that Tidemark does not send. */
+    /** One round over the tables, larger batches and packets, little waiting, and none of the extras that Tidemark does not send. */
     static final Map<String, String> DEBEZIUM_TUNING = Settings.of(
-            "max.iteration.transactions", "5000",
+            "max.iteration.transactions", "0",
             "max.batch.size", "8192",
             "max.queue.size", "32768",
             "poll.interval.ms", "20",

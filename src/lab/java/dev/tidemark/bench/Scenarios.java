@@ -127,8 +127,10 @@ final class Scenarios {
         drain(race, oneTable().lastPartOfChanges(4), rivals(rival -> rival.under(Contender.Flushing.EXACTLY_ONCE)));
     }
 
+    /** With this many tables, four rounds cost Debezium less CPU than one. */
     private void allBusy(Race race) {
-        drainOverLink(race, manyTables().allChanges(), Duration.ZERO, RIVALS);
+        Contender inFourRounds = DEBEZIUM_AVRO.with("max.iteration.transactions", "20000");
+        drainOverLink(race, manyTables().allChanges(), Duration.ZERO, List.of(TIDEMARK_AVRO, inFourRounds));
     }
 
     private void delay(Race race) {

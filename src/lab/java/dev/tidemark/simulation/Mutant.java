@@ -293,7 +293,7 @@ record Mutant(int rule, String fault, String test, String type, String original,
                     "A page has no limit in bytes",
                     "rule11ReleasesALargeTransactionInPiecesBoundedInBytes",
                     "capture.PageFeed",
-                    "Math.min(room, pageBytes)",
+                    "Math.min(batchBytes - held, pageBytes)",
                     "Long.MAX_VALUE"),
             new Mutant(
                     12,
