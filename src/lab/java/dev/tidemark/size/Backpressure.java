@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.cluster.Cluster;
 import dev.tidemark.cluster.LocalBroker;
+import dev.tidemark.cluster.RunningConnector;
 import dev.tidemark.cluster.WorkerSpec;
 import dev.tidemark.model.Lsn;
 import dev.tidemark.model.Table;
@@ -28,11 +29,14 @@ final class Backpressure {
             small.insertPadded(table, 1, 1);
             small.startConnector("producer.override.compression.type", "lz4");
             small.readInOrder(table, 1);
+            restartOnceSettled(small.pipeline().connector());
+            small.insertPadded(table, 2, 2);
+            small.readInOrder(table, 2);
 
             String warning;
             broker.process().suspend();
             try {
-                small.insertPadded(table, 2, ROWS);
+                small.insertPadded(table, 3, ROWS);
                 warning = small.worker().awaitLogLine("Reading waits");
             } finally {
                 broker.process().resume();
@@ -74,6 +78,15 @@ final class Backpressure {
             small.read(table, 1, record -> assertThat(record.value()).isNull());
             return "a record arrived after 20,001 that a transform had dropped";
         }
+    }
+
+    /** A task that has yet to read its table's note back would wait for the broker there, before it reads the backlog. */
+    private static void restartOnceSettled(RunningConnector connector) {
+        connector.await(
+                "the table's note is settled",
+                () -> connector.offsets().findValuesAsText("settled").contains("true"));
+        connector.stop();
+        connector.resume();
     }
 
     private static Lsn insertsCommit(SmallWorker small) {
