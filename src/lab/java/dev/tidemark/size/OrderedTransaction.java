@@ -28,7 +28,11 @@ final class OrderedTransaction {
                             .mapToObj(at -> "INSERT INTO %s SELECT value, 'x' FROM GENERATE_SERIES(1, %d)"
                                     .formatted(tables.get(at).inDatabase(), sizes[at]))
                             .toArray(String[]::new));
+            // Connectors with one prefix share the markers' topic.
+            String prefix = small.database().name();
             small.startConnector(
+                    "topic.prefix",
+                    prefix,
                     "exactly.once.support",
                     "required",
                     "transaction.boundary",
@@ -57,8 +61,7 @@ final class OrderedTransaction {
             assertThat(lastSentAt)
                     .as("the last record's time, against the kill's")
                     .hasValueGreaterThan(killedAt);
-            try (TopicReader markers =
-                    Cluster.shared().read(small.pipeline().settings().get("topic.prefix") + ".transaction")) {
+            try (TopicReader markers = Cluster.shared().read(prefix + ".transaction")) {
                 assertThat(markers.await(2, small.pipeline().connector()))
                         .map(record -> Cluster.shared()
                                 .registry()
